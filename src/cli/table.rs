@@ -2,20 +2,18 @@
 
 use std::io::Write;
 
-use unicode_width::UnicodeWidthStr as _;
+use comfy_table::{CellAlignment, Table, presets};
 
 /// Writes `rows` with two spaces between columns. Those in `numbers` are aligned to the right.
 pub(super) fn write(out: &mut dyn Write, rows: &[Vec<String>], numbers: std::ops::Range<usize>) -> std::io::Result<()> {
-    let width =
-        |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max().unwrap_or(0);
-    let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
-    for row in rows {
-        let cell = |(column, cell): (usize, &String)| {
-            let padding = " ".repeat(widths[column] - cell.width());
-            if numbers.contains(&column) { format!("{padding}{cell}") } else { format!("{cell}{padding}") }
-        };
-        let line = row.iter().enumerate().map(cell).collect::<Vec<String>>().join("  ");
-        writeln!(out, "{}", line.replace(char::is_control, " ").trim_end())?;
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING);
+    table.add_rows(rows.iter().map(|row| row.iter().map(|cell| cell.replace(char::is_control, " "))));
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((0, 2));
+        if numbers.contains(&index) {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
     }
-    Ok(())
+    table.lines().try_for_each(|line| writeln!(out, "{}", line.trim_end()))
 }
