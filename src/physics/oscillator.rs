@@ -71,7 +71,10 @@ impl Oscillator {
     /// A copy whose dashpot and drive the compiler knows to be 0, if they are.
     #[inline(always)]
     pub(crate) fn without_rare_forces(&self) -> Option<Self> {
-        (self.dashpot == 0.0 && self.drive == 0.0).then_some(Self { dashpot: 0.0, drive: 0.0, ..*self })
+        // Seeing the damping beside `omega_squared`, the compiler would multiply by both in one instruction. Packing x
+        // and v for it makes a step of RK4 an eighth slower.
+        let damping = std::hint::black_box(self.damping);
+        (self.dashpot == 0.0 && self.drive == 0.0).then_some(Self { dashpot: 0.0, drive: 0.0, damping, ..*self })
     }
 
     /// Out of line, so that the usual oscillator pays only for a predictable branch.

@@ -126,16 +126,12 @@ impl SpringRun {
     #[inline(always)]
     pub(super) fn ends<'a, R, const D: usize>(&self, values: &'a [R]) -> Ends<'a, R, D> {
         let count = values.len() / D;
-        Ends {
-            lower: from_fn(
-                #[inline(always)]
-                |axis| &values[axis * count + self.first..][..self.len],
-            ),
-            upper: from_fn(
-                #[inline(always)]
-                |axis| &values[axis * count + self.first + self.offset..][..self.len],
-            ),
+        let mut ends = Ends { lower: [values; D], upper: [values; D] };
+        for axis in 0..D {
+            ends.lower[axis] = &values[axis * count + self.first..][..self.len];
+            ends.upper[axis] = &values[axis * count + self.first + self.offset..][..self.len];
         }
+        ends
     }
 
     /// Adds `pulls` to the lower ends and takes them from the upper ends.

@@ -54,8 +54,13 @@ fn median<T>(runs: usize, mut work: impl FnMut() -> Result<T>) -> Result<f64> {
         std::hint::black_box(work()?);
         times.push(start.elapsed().as_secs_f64() * 1e3);
     }
-    times.sort_by(f64::total_cmp);
-    Ok(times[runs / 2])
+    Ok(middle(times))
+}
+
+/// The median of some numbers.
+fn middle(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() / 2).copied().unwrap_or(f64::NAN)
 }
 
 fn report(what: &str, value: f64, unit: &str) {

@@ -2,9 +2,10 @@
 
 use std::hint::black_box;
 use std::path::Path;
+use std::time::Instant;
 
 use super::peers::{self, PlainCloth};
-use super::{builtin, execute, median, report};
+use super::{builtin, execute, median, middle, report};
 use crate::base::error::{Error, Result};
 use crate::base::progress::Budget;
 use crate::run::{Simulation, Timeline};
@@ -24,23 +25,43 @@ fn model(scenario: &Scenario) -> Result<&crate::physics::Model> {
 
 pub(super) const FIVE: &str = "explicit-euler,linear-damping,reciprocal-damping,verlet,rk4";
 
-/// Times `run --every` as a whole process, and checks its last `x` against the plain loop's.
-fn command(program: &Path, scenario: &Scenario, expected: f64) -> Result<f64> {
-    let folder = tempfile::tempdir()?;
-    crate::base::files::write(&folder.path().join("it.toml"), scenario.to_toml().as_bytes())?;
-    let arguments = format!("run it.toml --format csv --every {}", scenario.steps() / 10);
-    median(5, || {
-        let table = execute(program, &arguments, folder.path())?;
-        let x: Option<f64> = table.lines().last().and_then(|row| row.split(',').nth(3)?.parse().ok());
-        x.filter(|x| (x - expected).abs() < 1e-8).ok_or_else(|| Error::system("the two loops disagree"))
-    })
+/// Something to time, which gives the position that it ends at.
+type Contender<'a> = (&'a str, &'a dyn Fn() -> Result<f64>);
+
+/// Times each in turn, round after round, so that a busy spell of the machine slows them alike. Reports the time of a
+/// step in a `unit` of which a second has `per_second`, and the first one's ratio to each of the others.
+fn race(contenders: &[Contender], steps: u64, (unit, per_second): (&str, f64)) -> Result<()> {
+    const ROUNDS: usize = 15;
+    let mut times = vec![Vec::new(); contenders.len()];
+    let mut first_end = None;
+    for _ in 0..ROUNDS {
+        for ((name, run), times) in contenders.iter().zip(&mut times) {
+            let start = Instant::now();
+            let end = run()?;
+            times.push(start.elapsed().as_secs_f64() * per_second / steps as f64);
+            let agrees = (end - *first_end.get_or_insert(end)).abs() < 1e-8;
+            agrees.then_some(()).ok_or_else(|| Error::system(format!("{name} ends at another position")))?;
+        }
+    }
+    for ((name, _), own) in contenders.iter().zip(&times) {
+        report(name, middle(own.clone()), unit);
+    }
+    for ((name, _), own) in contenders.iter().zip(&times).skip(1) {
+        let ratios = times[0].iter().zip(own).map(|(ours, theirs)| ours / theirs);
+        report(&format!("springlab / {name}"), middle(ratios.collect()), "×");
+    }
+    Ok(())
 }
 
-fn compare(unit: &str, [ours, plain, other]: [f64; 3]) {
-    report("RK4 through `run --every`, whole process", ours, unit);
-    report("plain scalar loop", plain, unit);
-    report("ode_solvers", other, unit);
-    report("springlab / plain", ours / plain, "×");
+/// Runs the scenario through `run --every` as a whole process, and gives its last `x`.
+fn command(program: &Path, scenario: &Scenario, folder: &Path) -> Result<f64> {
+    std::fs::write(folder.join("scenario.toml"), scenario.to_toml())?;
+    let table = execute(program, &format!("run scenario.toml --format csv --every {}", scenario.steps() / 10), folder)?;
+    number(table.lines().last().and_then(|row| row.split(',').nth(3)).unwrap_or_default())
+}
+
+fn number(printed: &str) -> Result<f64> {
+    printed.trim().parse().map_err(|_| Error::system(format!("`{printed}` is not a number")))
 }
 
 pub(super) fn oscillator(program: &Path) -> Result<()> {
@@ -49,25 +70,20 @@ pub(super) fn oscillator(program: &Path) -> Result<()> {
     let few = 2_000_000;
     let scenario = builtin("undamped", &[("methods", "rk4"), ("dt", "1e-3"), ("steps", "2e7"), ("damping", "1e-4")])?;
     let (w2, k) = black_box((std::f64::consts::TAU.powi(2), 1e-4));
-    let plain = || peers::plain_oscillator(black_box(w2), k, dt, steps);
-    let ours = command(program, &scenario, plain())? / steps as f64;
-    let other = median(3, || Ok(peers::crate_oscillator(w2, k, dt, few)))? / few as f64;
-    compare("ns a step", [ours, median(5, || Ok(plain()))? / steps as f64, other].map(|time| time * 1e6));
     let folder = tempfile::tempdir()?;
-    std::fs::write(folder.path().join("odeint.cpp"), include_str!("../../../benches/odeint.cpp"))?;
-    if execute(Path::new("c++"), "-O3 odeint.cpp -o odeint", folder.path()).is_err() {
-        println!("  Boost.odeint is not installed");
-        return Ok(());
+    let folder = folder.path();
+    let ours = || command(program, &scenario, folder);
+    let plain = || Ok(peers::plain_oscillator(black_box(w2), k, dt, steps));
+    let odeint = || number(&execute(&folder.join("odeint"), &format!("{w2} {k} {dt} {steps}"), folder)?);
+    let mut contenders: Vec<Contender> = vec![("springlab", &ours), ("a plain scalar loop", &plain)];
+    std::fs::write(folder.join("odeint.cpp"), include_str!("../../../benches/odeint.cpp"))?;
+    match execute(Path::new("c++"), "-O3 odeint.cpp -o odeint", folder) {
+        Ok(_) => contenders.push(("Boost.odeint", &odeint)),
+        Err(_) => println!("  Boost.odeint is not installed"),
     }
-    let expected = plain();
-    let odeint = median(5, || {
-        let x = execute(&folder.path().join("odeint"), &format!("{w2} {k} {dt} {steps}"), folder.path())?
-            .trim()
-            .parse::<f64>();
-        x.ok().filter(|x| (x - expected).abs() < 1e-8).ok_or_else(|| Error::system("odeint disagrees"))
-    })? / steps as f64;
-    report("Boost.odeint at -O3, whole process", odeint * 1e6, "ns a step");
-    report("springlab / odeint", ours / odeint, "×");
+    race(&contenders, steps, ("ns a step", 1e9))?;
+    let other = median(3, || Ok(peers::crate_oscillator(w2, k, dt, few)))?;
+    report("ode_solvers", 1e6 * other / few as f64, "ns a step");
     Ok(())
 }
 
@@ -75,11 +91,13 @@ pub(super) fn cloth(program: &Path) -> Result<()> {
     let steps = 1500;
     let few = 300;
     let scenario = sheet(64, "rk4", steps)?;
-    let plain = PlainCloth::of(model(&scenario)?);
+    let cloth = PlainCloth::of(model(&scenario)?);
     let dt = scenario.dt();
-    let ours = command(program, &scenario, plain.rk4(dt, steps)[scenario.track()].x)? / steps as f64;
-    let other = median(3, || Ok(plain.crate_rk4(dt, few)))? / few as f64;
-    compare("µs a step", [ours, median(3, || Ok(plain.rk4(dt, steps)))? / steps as f64, other].map(|time| time * 1e3));
+    let folder = tempfile::tempdir()?;
+    let ours = || command(program, &scenario, folder.path());
+    let plain = || Ok(cloth.rk4(dt, steps)[scenario.track()].x);
+    race(&[("springlab", &ours), ("a plain scalar loop", &plain)], steps, ("µs a step", 1e6))?;
+    report("ode_solvers", 1e3 * median(3, || Ok(cloth.crate_rk4(dt, few)))? / few as f64, "µs a step");
     Ok(())
 }
 

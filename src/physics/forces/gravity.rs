@@ -20,7 +20,9 @@ impl Force for Gravity {
             #[inline(always)]
             || {
                 for (along_axis, gravity) in out.chunks_exact_mut(world.count()).zip(self.0.to_array().map(R::of)) {
-                    along_axis.iter_mut().for_each(move |out| *out += gravity);
+                    if gravity != R::ZERO {
+                        along_axis.iter_mut().for_each(move |out| *out += gravity);
+                    }
                 }
             },
         );
