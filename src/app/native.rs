@@ -55,6 +55,7 @@ pub(crate) fn run(
         let settings_file = eframe::storage_dir(NAME).map(|folder| folder.join("settings.json"));
         let stored = settings_file.as_deref().map(read_settings).unwrap_or_default();
         let mut app = App::new(&context.egui_ctx, &stored, experiment, lang);
+        app.files.belong_to(context);
         if let Some(link) = link {
             app.open_link(Ok(link));
         }

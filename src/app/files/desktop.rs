@@ -39,26 +39,35 @@ pub(crate) struct Files {
     chooser: Chooser,
 }
 
-/// What asks the user for a path. It gives a job that waits for the answer on another thread.
-type Ask = fn(is_for_saving: bool, name: &str) -> Box<dyn FnOnce() -> Vec<PathBuf> + Send>;
+/// Waits for the paths that the user chooses. It runs on another thread.
+type Answer = Box<dyn FnOnce() -> Vec<PathBuf> + Send>;
 
-struct Chooser(Ask);
+/// Asks the user for a path, given whether it is for saving, and a name to suggest.
+type Ask = dyn Fn(bool, &str) -> Answer;
 
-impl Default for Chooser {
+struct Chooser(Box<Ask>);
+
+impl Chooser {
     /// The system's own dialog.
-    fn default() -> Self {
+    fn of_the_system(dialog: AsyncFileDialog) -> Self {
         fn paths(files: impl IntoIterator<Item = FileHandle>) -> Vec<PathBuf> {
             files.into_iter().map(|file| file.path().to_owned()).collect()
         }
-        Self(|is_for_saving, name| {
+        Self(Box::new(move |is_for_saving, name| {
             if is_for_saving {
-                let dialog = AsyncFileDialog::new().set_file_name(name).save_file();
-                Box::new(|| paths(pollster::block_on(dialog)))
+                let chosen = dialog.clone().set_file_name(name).save_file();
+                Box::new(|| paths(pollster::block_on(chosen)))
             } else {
-                let dialog = AsyncFileDialog::new().pick_files();
-                Box::new(|| paths(pollster::block_on(dialog).unwrap_or_default()))
+                let chosen = dialog.clone().pick_files();
+                Box::new(|| paths(pollster::block_on(chosen).unwrap_or_default()))
             }
-        })
+        }))
+    }
+}
+
+impl Default for Chooser {
+    fn default() -> Self {
+        Self::of_the_system(AsyncFileDialog::new())
     }
 }
 
@@ -119,8 +128,13 @@ fn read(path: &Path) -> Result<(PathBuf, Vec<u8>)> {
 impl Files {
     /// With a stand-in for the system's dialog, which tests must not put on the desktop of whoever runs them.
     #[cfg(test)]
-    pub(crate) fn asking(ask: Ask) -> Self {
-        Self { state: DialogState::Idle, chooser: Chooser(ask) }
+    pub(crate) fn asking(ask: fn(bool, &str) -> Answer) -> Self {
+        Self { state: DialogState::Idle, chooser: Chooser(Box::new(ask)) }
+    }
+
+    /// Gives the dialogs an owner, so that they stay in front of that window, even when it fills the screen.
+    pub(crate) fn belong_to(&mut self, window: &eframe::CreationContext) {
+        self.chooser = Chooser::of_the_system(AsyncFileDialog::new().set_parent(window));
     }
 
     fn choose(&mut self, ctx: &Context, request: FileRequest, name: &str) {
