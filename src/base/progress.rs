@@ -44,7 +44,11 @@ impl Progress {
         if let Some(tell) = self.shared.listener {
             tell(overall);
         }
-        if self.shared.cancelled.load(Ordering::Relaxed) { Err(Error::cancelled()) } else { Ok(()) }
+        if self.is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.shared.cancelled.load(Ordering::Relaxed)
     }
 
     /// The handle for one of `count` equal parts of this work.

@@ -9,6 +9,7 @@ use crate::analysis::homework::{self, Report};
 use crate::base::error::Result;
 use crate::base::files;
 use crate::base::i18n::Lang;
+use crate::base::progress::Progress;
 use crate::document::export::{self, Output};
 use crate::document::feedback;
 
@@ -48,8 +49,9 @@ pub(super) fn run(arguments: &CheckArguments, lang: Option<Lang>) -> Result<Exit
     let data = arguments.data.as_ref().unwrap_or(&arguments.scenario);
     let name = data.display().to_string();
     let meant = if arguments.changes.methods.is_some() { scenario.lanes() } else { &[] };
-    let report = files::read(data, homework::FILE_BYTES)
-        .and_then(|bytes| homework::check((&name, &bytes), &scenario, meant, arguments.columns.as_deref()));
+    let report = files::read(data, homework::FILE_BYTES).and_then(|bytes| {
+        homework::check((&name, &bytes), &scenario, meant, arguments.columns.as_deref(), &Progress::default())
+    });
     let path = arguments.out.as_deref();
     let picture = path.and_then(|path| Some((path, Output::of(path, false).ok()?)));
     let picture = picture.filter(|(_, output)| matches!(output, Output::Picture(_)));

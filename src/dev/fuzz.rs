@@ -115,7 +115,14 @@ fn lesson(bytes: &[u8]) -> Result<()> {
 
 fn homework(bytes: &[u8]) -> Result<()> {
     let scenario = Scenario::builtin(if bytes.len().is_multiple_of(4) { "elastic-pendulum" } else { "oscillator" })?;
-    crate::analysis::homework::check(("fuzzed.csv", bytes), &scenario.with("steps", "12")?, &[], None).map(drop)
+    crate::analysis::homework::check(
+        ("fuzzed.csv", bytes),
+        &scenario.with("steps", "12")?,
+        &[],
+        None,
+        &Progress::default(),
+    )
+    .map(drop)
 }
 
 fn draw(Experiment { scenario, settings, .. }: Experiment) -> Result<()> {

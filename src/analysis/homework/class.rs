@@ -110,7 +110,7 @@ impl<'a> Class<'a> {
     }
 
     /// The report on a file, with the scenario that it was held against.
-    fn mark_one(&mut self, file: &HandIn) -> (Report, Scenario) {
+    fn mark_one(&mut self, file: &HandIn, progress: &Progress) -> (Report, Scenario) {
         let (student, scenario) = match self.owner(file) {
             Ok(owner) => owner,
             Err(error) => return (Report::unreadable(&file.name, &error), self.scenario.clone()),
@@ -120,7 +120,7 @@ impl<'a> Class<'a> {
             Ok(_) if NO_RESULTS.split(' ').any(|known| known == extension(&file.name)) => {
                 Err(Error::input(tr!(file_is_no_table_of_results)))
             }
-            Ok(bytes) => super::check((&file.name, bytes), &scenario, meant, self.columns),
+            Ok(bytes) => super::check((&file.name, bytes), &scenario, meant, self.columns, progress),
             Err(error) => Err(error.clone()),
         };
         (Report { student, ..report.unwrap_or_else(|error| Report::unreadable(&file.name, &error)) }, scenario)
@@ -134,9 +134,9 @@ impl<'a> Class<'a> {
         take: &mut dyn FnMut(Report, &Scenario) -> Result<()>,
     ) -> Result<()> {
         for (index, file) in files.iter().enumerate() {
-            let (report, scenario) = self.mark_one(file);
-            take(report, &scenario)?;
+            let (report, scenario) = self.mark_one(file, &progress.part(index, files.len()));
             progress.report((index + 1) as f32 / files.len() as f32)?;
+            take(report, &scenario)?;
         }
         Ok(())
     }

@@ -39,6 +39,7 @@ use self::sheet::Sheet;
 use self::track::Track;
 use crate::base::error::Result;
 use crate::base::i18n::tr;
+use crate::base::progress::Progress;
 use crate::base::text::names;
 use crate::scenario::{LaneSpec, Scenario};
 
@@ -86,12 +87,14 @@ pub(crate) fn check(
     scenario: &Scenario,
     meant: &[LaneSpec],
     columns: Option<&str>,
+    progress: &Progress,
 ) -> Result<Report> {
     let sheet = Sheet::read(name, bytes)?;
     let layout = columns::ColumnLayout::find(&sheet, scenario, columns).map_err(|error| error.in_file(&sheet.name))?;
     let mut left_out = sheet.left_out.clone();
     let mut tracks =
         track::read(&sheet, &layout, scenario, &mut left_out).map_err(|error| error.in_file(&sheet.name))?;
+    tracks.iter_mut().for_each(|track| track.progress = progress.clone());
     let mut notes = [layout.notes(&sheet), sheet.notes.clone()].concat();
     left_out.sort_unstable();
     let lines = left_out.iter().take(10).map(usize::to_string).chain(left_out.get(10).map(|_| "…".to_owned()));
@@ -116,6 +119,8 @@ pub(crate) fn check(
         Verdict { data: plotted(track), ..verdict }
     };
     let mut verdicts: Vec<Verdict> = tracks.iter().map(judge).collect();
+    // A search that was cut short gives no verdict.
+    progress.report(1.0)?;
     if count > 1 && !has_names && tracks.iter().any(|track| scenario.lane_named(&track.label).is_none()) {
         choose(&mut verdicts, meant);
     }

@@ -34,7 +34,7 @@ fn usual(states: &[(f64, f64)]) -> String {
 
 fn check_on(scenario: &Scenario, bytes: &[u8], meant: &str, columns: Option<&str>) -> Result<(bool, String)> {
     let meant: Vec<LaneSpec> = scenario.lane_named(meant).into_iter().collect();
-    let report = super::check(("data.csv", bytes), scenario, &meant, columns)?;
+    let report = super::check(("data.csv", bytes), scenario, &meant, columns, &Default::default())?;
     Ok((report.verdict().outcome.agrees(), report.sentences().map(|sentence| format!("{sentence}\n")).collect()))
 }
 
@@ -226,4 +226,23 @@ proptest! {
             Err(error) => prop_assert_eq!(error.kind(), crate::ErrorKind::Input),
         }
     }
+}
+
+#[test]
+fn a_cancelled_check_gives_no_report() {
+    let scenario = Scenario::builtin("oscillator").unwrap();
+    let progress = crate::base::progress::Progress::default();
+    let files =
+        [super::HandIn { name: "a.csv".into(), own_part: 0, contents: Ok(b"step,x\n0,1\n1,0.9\n2,0.7\n".into()) }];
+    let mut reports = 0;
+    let mut mark = || {
+        super::Class::new(&scenario, &[], None, None).mark(&files, &progress, &mut |_, _| {
+            reports += 1;
+            Ok(())
+        })
+    };
+    assert!(mark().is_ok());
+    progress.cancel();
+    assert!(mark().is_err());
+    assert_eq!(reports, 1);
 }

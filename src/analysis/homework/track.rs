@@ -8,6 +8,7 @@ use super::printed::{NumberFormat, Printed};
 use super::sheet::SheetLine;
 use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
+use crate::base::progress::Progress;
 use crate::scenario::{Scenario, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,6 +42,8 @@ pub(super) struct Track {
     pub(super) is_untimed: bool,
     /// By all the trials against it so far.
     pub(super) steps_taken: std::cell::Cell<u64>,
+    /// Tells the trials when nobody waits for the verdict any more.
+    pub(super) progress: Progress,
 }
 
 impl Track {
@@ -186,5 +189,6 @@ fn track(
         fits_f32,
         is_untimed,
         steps_taken: 0.into(),
+        progress: Progress::default(),
     })
 }

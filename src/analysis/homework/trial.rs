@@ -107,8 +107,8 @@ impl<'a> Trial<'a> {
 
     /// Whether the search for a slip may go on. Rows that lie far apart make every guess a long run.
     pub(super) fn has_time(&self) -> bool {
-        self.track.steps_taken.get()
-            < (3 * most_steps(self.scenario)).min(SEARCH_STEPS_FOR_A_ROW * self.steps.len() as u64)
+        let allowed = (3 * most_steps(self.scenario)).min(SEARCH_STEPS_FOR_A_ROW * self.steps.len() as u64);
+        self.track.steps_taken.get() < allowed && !self.track.progress.is_cancelled()
     }
 
     /// The rows after the start.

@@ -110,7 +110,7 @@ fn scenario(Spring { stiffness, damping, dt, steps }: Spring) -> Scenario {
 
 fn verdict(text: &str, scenario: &Scenario, meant: &str) -> Verdict {
     let meant: Vec<LaneSpec> = scenario.lane_named(meant).into_iter().collect();
-    check(("data.txt", text.as_bytes()), scenario, &meant, None).unwrap().verdict().clone()
+    check(("data.txt", text.as_bytes()), scenario, &meant, None, &Default::default()).unwrap().verdict().clone()
 }
 
 proptest! {
@@ -204,6 +204,7 @@ fn what_is_handed_in_is_read() {
         &plain_spring(),
         &[],
         None,
+        &Default::default(),
     )
     .unwrap()
     .notes

@@ -30,6 +30,8 @@ struct Results {
     /// The scenario and the language of the task, or else of the reports.
     asked: Option<(Scenario, Lang)>,
     reports: Option<Result<Vec<Marked>>>,
+    /// Whether the last task was stopped before it gave its reports.
+    was_abandoned: bool,
 }
 
 impl Results {
@@ -37,6 +39,11 @@ impl Results {
         self.task =
             Some(Task::start(ctx, FileJob::Marking(Marking { scenario: scenario.to_toml().to_owned(), ..marking })));
         self.asked = Some((scenario.clone(), Lang::current()));
+        self.was_abandoned = false;
+    }
+
+    fn are_for(&self, scenario: &Scenario) -> bool {
+        !self.was_abandoned && self.asked == Some((scenario.clone(), Lang::current()))
     }
 
     fn poll(&mut self, ctx: &Context) {
@@ -136,12 +143,13 @@ impl Homework {
         if let Some(class) = self.class.as_mut().filter(|class| class.asked.is_none()) {
             class.start(ctx, Marking { only: None, ..self.marking.clone() }, scenario);
         }
-        let is_current = self.marking.only.is_none() || self.one.asked == Some((scenario.clone(), Lang::current()));
+        let is_current = self.marking.only.is_none() || self.one.are_for(scenario);
         self.waiting.take_if(|(waited, _)| is_current || waited != scenario);
         if !is_current {
             let (_, since) = self.waiting.get_or_insert((scenario.clone(), now));
-            // A check cannot be stopped within a file, and abandoned ones would pile up.
-            if self.one.task.is_none() && (self.one.asked.is_none() || now >= *since + PAUSE) {
+            // The check of an earlier scenario would only take a processor from the frames.
+            self.one.was_abandoned |= self.one.task.take().is_some();
+            if self.one.asked.is_none() || now >= *since + PAUSE {
                 self.one.start(ctx, self.marking.clone(), scenario);
             }
             ctx.request_repaint_after_secs(PAUSE as f32 / 4.0);

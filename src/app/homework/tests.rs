@@ -67,3 +67,21 @@ fn a_match_is_green_only_once_a_method_was_meant() {
     homework.marking.meant = Some("rk4".to_owned());
     assert!(homework.ink(Outcome::Match) == Ink::Good);
 }
+
+#[test]
+fn a_check_stops_when_the_scenario_changes_and_starts_again_when_it_comes_back() {
+    let ctx = egui::Context::default();
+    let ours = crate::Scenario::builtin("oscillator").unwrap();
+    let theirs = ours.with("oscillator.stiffness", "20").unwrap();
+    let mut homework = Homework::open(vec![super::PackedFile::new("mine.csv".into(), &euler(20.0))]);
+    homework.one.start(&ctx, homework.marking.clone(), &theirs);
+    let mut frame = |time, scenario| {
+        let input = egui::RawInput { time: Some(time), ..Default::default() };
+        ctx.run_ui(input, |ui| homework.keep_up(ui.ctx(), scenario)).textures_delta.clear();
+        (homework.one.task.is_some(), homework.report().map(|report| report.verdict().outcome))
+    };
+    assert_eq!(frame(0.0, &ours), (false, None));
+    assert_eq!(frame(0.1, &theirs), (false, None));
+    while frame(1.0, &theirs).0 {}
+    assert_eq!(frame(1.0, &theirs).1, Some(Outcome::Match));
+}
