@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use super::World;
 use super::forces::each_force;
-use super::spring_table::{RUN, dot, specialised};
+use super::spring_table::{Pulls, RUN, dot, specialised};
 use crate::formula::Real;
 
 /// The symmetric matrix `inertia·M + h·C + h·reach·K` at one state, where `K` and `C` are minus the
@@ -76,7 +76,7 @@ fn apply<R: Real, const D: usize, const DASHPOTS: bool>(
     for ((out, &own), &change) in out.iter_mut().zip(&matrix.own).zip(change) {
         *out = own * change;
     }
-    let mut pulls = [[R::ZERO; RUN]; D];
+    let Pulls(pulls) = &mut Pulls([[R::ZERO; RUN]; D]);
     for run in &world.table.runs {
         let change = run.ends::<R, D>(change);
         let along = run.part(&matrix.along);
@@ -96,7 +96,7 @@ fn apply<R: Real, const D: usize, const DASHPOTS: bool>(
                 pulls[axis][i] = -(axial * direction[axis] + across[i] * stretch[axis]);
             }
         }
-        run.scatter(&pulls, out);
+        run.scatter(pulls, out);
     }
     for entry in world.pinned_entries() {
         out[entry] = R::ZERO;

@@ -94,6 +94,10 @@ impl SpringTable {
     }
 }
 
+/// The forces of a run's springs, by axis. It starts on a cache line, so that no vector is stored across two.
+#[repr(align(64))]
+pub(super) struct Pulls<R, const D: usize, const N: usize>(pub [[R; N]; D]);
+
 /// A quantity at both ends of each spring of a run.
 pub(super) struct Ends<'a, R, const D: usize> {
     lower: [&'a [R]; D],
@@ -138,18 +142,13 @@ impl SpringRun {
     #[inline(always)]
     pub(super) fn scatter<R: Real, const D: usize, const N: usize>(&self, pulls: &[[R; N]; D], totals: &mut [R]) {
         let count = totals.len() / D;
-        // The particles that are both a lower and an upper end are visited once.
-        let lone = self.offset.min(self.len);
         for (axis, pulls) in pulls.iter().enumerate() {
             let pulls = &pulls[..self.len];
             let totals = &mut totals[axis * count + self.first..][..self.len + self.offset];
-            for (total, &pull) in totals.iter_mut().zip(&pulls[..lone]) {
+            for (total, &pull) in totals.iter_mut().zip(pulls) {
                 *total += pull;
             }
-            for ((total, &lower), &upper) in totals[lone..].iter_mut().zip(&pulls[lone..]).zip(pulls) {
-                *total = (*total + lower) - upper;
-            }
-            for (total, &pull) in totals[self.offset.max(self.len)..].iter_mut().zip(&pulls[self.len - lone..]) {
+            for (total, &pull) in totals[self.offset..].iter_mut().zip(pulls) {
                 *total -= pull;
             }
         }

@@ -4,7 +4,7 @@
 use super::{Description, Force, ForceLook, Gives, Law, LinearPart};
 use crate::base::i18n::tr;
 use crate::formula::Real;
-use crate::physics::spring_table::{RUN, SHORT_RUN, dot, geometry, specialised};
+use crate::physics::spring_table::{Pulls, RUN, SHORT_RUN, dot, geometry, specialised};
 use crate::physics::{Jacobian, Model, State, World, sum_of};
 
 pub(crate) struct Springs;
@@ -65,7 +65,7 @@ fn add_runs<R: Real, const D: usize, const DASHPOTS: bool, const N: usize>(
     /// For a system with nothing broken. It stays in the nearest cache, as a long column would not.
     static ALL_INTACT: [f64; RUN] = [1.0; RUN];
     let table = &*world.table;
-    let mut pulls = [[R::ZERO; N]; D];
+    let Pulls(pulls) = &mut Pulls([[R::ZERO; N]; D]);
     for run in &table.runs {
         let x = run.ends::<R, D>(x);
         let v = run.ends::<R, D>(v);
@@ -85,7 +85,7 @@ fn add_runs<R: Real, const D: usize, const DASHPOTS: bool, const N: usize>(
                 pulls[axis][i] = tension * direction[axis];
             }
         }
-        run.scatter(&pulls, out);
+        run.scatter(pulls, out);
     }
 }
 
