@@ -262,3 +262,18 @@ fn tex_compiles_where_pgfplots_is_installed() {
         Command::new("pdflatex").args(["-interaction=nonstopmode", "notes"]).current_dir(&folder).output().unwrap();
     assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stdout));
 }
+
+#[test]
+fn values_that_would_crowd_a_narrow_column_stand_under_one_another_at_full_size() {
+    let mut figure = plot([Series::line(vec![[0.0, 0.0], [1.0, 1.0]], Ink::Text)]);
+    let values = ["−0.00033 %", "78,000×"].map(|value| [value.to_owned(), "so far".to_owned()]).into();
+    figure.columns[0].readout = Some(Readout { values, trouble: String::new() });
+    let [wide, narrow] = [1, 6].map(|count| {
+        let drawing = window(&Figure { columns: vec![figure.columns[0].clone(); count], ..figure.clone() });
+        ["−0.00033 %", "78,000×"]
+            .map(|value| (*texts(&drawing).iter().find(|text| text.text == value).unwrap()).clone())
+    });
+    assert!(wide[0].at[1] == wide[1].at[1] && wide[0].at[0] < wide[1].at[0]);
+    assert!(narrow[0].at[0] == narrow[1].at[0] && narrow[0].at[1] < narrow[1].at[1]);
+    assert_eq!(narrow[0].font.size, wide[0].font.size);
+}

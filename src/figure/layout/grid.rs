@@ -202,7 +202,7 @@ impl<'a> Grid<'a> {
             self.headings.draw(canvas, self.figure, index, [middle, top]);
             let foot = top + self.band_pitch() - BAND_GAP * em - self.headings.foot;
             for readout in column.readout.iter() {
-                words::readout(canvas, readout, [middle, foot], width);
+                super::readout::draw(canvas, readout, [middle, foot], width);
             }
         }
 

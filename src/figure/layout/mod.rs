@@ -8,6 +8,7 @@ mod layers;
 mod legend;
 mod pointers;
 mod ranges;
+mod readout;
 mod series;
 mod words;
 
@@ -45,12 +46,13 @@ pub(crate) fn lay_out_legibly(figure: &Figure, size: [f64; 2], style: &Style) ->
     // Narrow lanes are crowded already.
     let smallest = if size[0] < 500.0 { 1.1 * LEGIBLE } else { LEGIBLE };
     let legible = scales().take_while(|scale| *scale == 1.0 || scale * style.type_size >= smallest);
-    let heights = std::iter::successors(Some(size[1]), |height| Some(height * 1.1)).take(40);
-    let taller = || {
-        let least = first_fit(figure, style, heights.map(|height| ([size[0], height], 0.94)))?;
-        // What only just fits is cramped, and once it scrolls there is no need for that.
-        first_fit(figure, style, [([size[0], (1.2 * least.size[1]).round()], 0.94)].into_iter())
+    // A taller page may wrap the lanes differently, so one height that fits says nothing of the next.
+    let at_least = |height: f64| {
+        let heights = std::iter::successors(Some(height), |height| Some(height * 1.1)).take(40);
+        first_fit(figure, style, heights.map(|height| ([size[0], height.round()], 0.94)))
     };
+    // What only just fits is cramped, and once it scrolls there is no need for that.
+    let taller = || at_least(1.2 * at_least(size[1])?.size[1]);
     let fitted = first_fit(figure, style, legible.map(|scale| (size, scale))).or_else(taller);
     fitted.unwrap_or_else(|| lay_out(figure, size, style))
 }

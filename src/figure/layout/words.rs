@@ -1,12 +1,13 @@
-//! The words round a column: its heading, its read-out and its y labels.
+//! The words round a column: its heading and its y labels.
 
 use super::canvas::Canvas;
 use super::legend::{SWATCH, swatch};
+use super::readout;
 use crate::figure::drawing::{Anchor, Rect};
 use crate::figure::ink::Ink;
 use crate::figure::layer::Series;
 use crate::figure::metrics::{Block, Font, LEADING, clean};
-use crate::figure::model::{Figure, Phrase, Readout};
+use crate::figure::model::{Figure, Phrase};
 use crate::figure::points::{Point, Points};
 
 /// Every column's heading, set alike.
@@ -30,7 +31,7 @@ impl Headings {
     pub(super) fn new(figure: &Figure, frame_width: f64, em: f64) -> Self {
         let all = || figure.columns.iter().filter_map(|column| column.heading.as_ref());
         if all().next().is_none() {
-            return Self { gap: 0.4 * em, foot: readout_height(figure, frame_width, em), ..Self::default() };
+            return Self { gap: 0.4 * em, foot: readout::height(figure, frame_width, em), ..Self::default() };
         }
         let width = frame_width + 0.3 * em;
         let full = Font::bold(em);
@@ -57,7 +58,7 @@ impl Headings {
         let small = Font::regular(0.86 * em);
         let most = figure.columns.iter().map(|column| column.lines.len()).max().filter(|most| *most > 0);
         let lines = most.map(|most| (small, (most as f64 * LEADING + 0.4) * small.size));
-        Self { blocks, heights, gap: 0.3 * em, lines, foot: readout_height(figure, frame_width, em), width }
+        Self { blocks, heights, gap: 0.3 * em, lines, foot: readout::height(figure, frame_width, em), width }
     }
 
     pub(super) fn height(&self) -> f64 {
@@ -108,48 +109,6 @@ fn marked_lines(canvas: &mut Canvas, lines: &[Vec<Phrase>], ([middle, top], room
             x += font.width(text);
         }
     }
-}
-
-/// The sizes of a read-out's values, of their captions and of its trouble, in type sizes.
-const VALUE: f64 = 1.2;
-const CAPTION: f64 = 0.8;
-const TROUBLE: f64 = 0.95;
-const PADDING: f64 = 0.15;
-
-/// The width of each value's share of a column, and each caption set to fit it.
-fn captions(readout: &Readout, width: f64, em: f64) -> (f64, Vec<Block>) {
-    let cell = width / readout.values.len().max(1) as f64;
-    let set = |[_, caption]: &[String; 2]| Font::regular(CAPTION * em).fit_lines(caption, cell - 0.4 * em, 3);
-    (cell, readout.values.iter().map(set).collect())
-}
-
-/// There is always a line for trouble, so that the plots hold still when it comes.
-fn readout_height(figure: &Figure, width: f64, em: f64) -> f64 {
-    let height = |readout: &Readout| {
-        ((VALUE + TROUBLE) * LEADING + 2.0 * PADDING) * em
-            + captions(readout, width, em).1.iter().map(Block::height).fold(0.0, f64::max)
-    };
-    figure.columns.iter().filter_map(|column| column.readout.as_ref()).map(height).fold(0.0, f64::max)
-}
-
-pub(super) fn readout(canvas: &mut Canvas, readout: &Readout, [middle, top]: Point, width: f64) {
-    let em = canvas.em;
-    let (cell, captions) = captions(readout, width, em);
-    let top = top + PADDING * em;
-    let foot = top + VALUE * LEADING * em;
-    let below = foot + captions.iter().map(Block::height).fold(0.0, f64::max) + PADDING * em;
-    let card = Rect::new([middle - width / 2.0, top - PADDING * em], [width, below - top + PADDING * em]);
-    canvas.area(vec![card.corners()], canvas.theme.tint(0.04));
-    for (index, ([value, _], caption)) in readout.values.iter().zip(&captions).enumerate() {
-        let x = middle - width / 2.0 + (index as f64 + 0.5) * cell;
-        let font = Font::bold(VALUE * em);
-        let font = font.scaled(((cell - 0.3 * em) / font.width(value)).min(1.0));
-        let ink = if readout.trouble.is_empty() { Ink::Text } else { Ink::Bad };
-        canvas.text(value, [x, foot - 0.55 * LEADING * font.size], Anchor::Middle, font, ink);
-        canvas.block(caption, [x, foot], Anchor::Middle, Ink::Muted);
-    }
-    let trouble = Font::bold(TROUBLE * em).fit_lines(&readout.trouble, width + 0.4 * em, 1);
-    canvas.block(&trouble, [middle, below], Anchor::Middle, Ink::Bad);
 }
 
 /// On one line if slightly smaller type allows it.
