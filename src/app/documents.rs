@@ -136,7 +136,7 @@ impl App {
         let job = FileJob::Text(scenario.to_toml().to_owned());
         match &self.session.provenance().origin {
             Origin::File(path) if !ask => self.files.save_to(ctx, path, job),
-            _ => self.files.save(ctx, &format!("{}.toml", self.session.provenance().stem()), job),
+            _ => self.files.save(ctx, &format!("{}.toml", self.session.stem()), job),
         }
     }
 

@@ -180,6 +180,8 @@ fn understood(ui: &mut Ui, equations: &Equations) {
     ui.label(RichText::new(tr!(running_as_understood)).weak());
     for [tex, plain] in equations.understood.iter().take(MOST_TYPESET) {
         ui.add(FormulaLabel::new(tex).display(true).fit_width().spoken(plain));
+        // Two fractions under one another would touch.
+        ui.add_space(if tex.contains(r"\frac") { 6.0 } else { 0.0 });
     }
     if equations.understood.len() > MOST_TYPESET {
         ui.weak("…");

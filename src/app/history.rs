@@ -20,9 +20,13 @@ pub(crate) struct Provenance {
 }
 
 impl Provenance {
-    /// What to call files that come of this scenario.
-    pub(crate) fn stem(&self) -> String {
+    /// What to call files that come of `scenario`, which is the source as it has been edited.
+    pub(super) fn stem(&self, scenario: &Scenario) -> String {
         match &self.origin {
+            // A built-in loses its title when other equations are typed over it.
+            Origin::Builtin(_) if scenario.title().is_none() && scenario.equations().is_some() => {
+                "equations".to_owned()
+            }
             Origin::Builtin(name) => (*name).to_owned(),
             Origin::File(path) => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
             Origin::Elsewhere => "scenario".to_owned(),

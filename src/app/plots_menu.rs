@@ -31,12 +31,11 @@ impl TopBar<'_> {
         let timeline = self.session.timeline();
         ui.set_max_width(290.0);
         let system = timeline.scenario().system();
-        // Without an energy, drift shows the error, which has a switch of its own.
-        let shown = view.rows.clone();
+        let shown = [&view.rows[..], &[view.kind]].concat();
         let applies = |kind: PlotKind| match kind {
+            // Without an energy, drift shows the error, which has a switch of its own.
             PlotKind::Drift => system.has_energy(),
-            PlotKind::Path => crate::plots::unavailable(kind, timeline.setup()).is_none(),
-            _ => true,
+            _ => crate::plots::unavailable(kind, timeline.setup()).is_none(),
         };
         for kind in PlotKind::offered().filter(|&kind| kind.is_row() && (applies(kind) || shown.contains(&kind))) {
             ui.horizontal(|ui| {

@@ -140,6 +140,11 @@ impl Session {
         &self.provenance
     }
 
+    /// What to call files that come of the scenario.
+    pub(crate) fn stem(&self) -> String {
+        self.provenance.stem(self.scenario())
+    }
+
     pub(crate) fn set_provenance(&mut self, provenance: Provenance) {
         self.provenance = provenance;
     }

@@ -65,7 +65,7 @@ for (const experiment of [
   visit(name, () => share(...experiment, "--step", "3"), {}, async (tab) => {
     await tab.shows(/step 3\b/);
     const cells = (csv) => String(csv).trim().split("\n").map((line) => line.split(","));
-    const ours = cells((await tab.download(() => tab.exportButton("CSV, long")))[1]);
+    const ours = cells((await tab.download(() => tab.exportSteps()))[1]);
     const theirs = cells(native("run", ...experiment, "--format", "csv"));
     assert.equal(ours.length, theirs.length);
     // Only exp, sin and cos come from the system, and may differ in the last bit.
@@ -122,7 +122,7 @@ visit("files open by picker and by drop, with those they name", () => DISK, {}, 
   await tab.shows(/half: 0\.25/);
   const [name, saved] = await tab.download(() => tab.press("Control+s"));
   assert.ok(name === "a.toml" && saved.includes("x /= 2"));
-  const [folder, zip] = await tab.download(() => tab.exportButton("Export all"));
+  const [folder, zip] = await tab.download(() => tab.exportButton("Save every plot"));
   assert.ok(folder === "a-figures.zip" && zip.includes("drift.pdf") && zip.includes("steps.csv"));
 });
 

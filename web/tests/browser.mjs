@@ -116,8 +116,14 @@ export class Tab {
 
   /** Presses a button of the export dialog, counting back from its last. */
   async exportButton(name) {
-    const buttons = ["Close", "Export all", "CSV, wide", "CSV, long", "Plotted numbers", "Copy image", "Save"];
+    const buttons = ["Close", "Save CSV", "Save every plot", "Copy image", "Save"];
     await this.press("Control+e", ...Array(buttons.indexOf(name) + 1).fill("Shift+Tab"), "Enter");
+  }
+
+  /** Saves every step as CSV, which is the second entry of its menu. */
+  async exportSteps() {
+    await this.exportButton("Save CSV");
+    await this.press("Tab", "Tab", "Enter");
   }
 
   /** The name and bytes of what `act` downloads. */

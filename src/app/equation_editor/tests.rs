@@ -80,3 +80,13 @@ fn a_click_on_the_field_sets_the_start() {
     let start = window.app().session.scenario().equations().unwrap().start();
     assert!(start.x[0].abs() < 0.3 && (0.2..0.8).contains(&start.x[1]), "{start:?}");
 }
+
+#[test]
+fn other_equations_get_their_own_file_names_and_only_the_plots_that_they_have() {
+    let mut window = with_editor();
+    assert_eq!(window.app().session.stem(), "oscillator");
+    retype(&mut window, "u' = -u; u(0) = 1");
+    assert_eq!(window.app().session.stem(), "equations");
+    window.click("Plots");
+    assert!(window.shows("Rate of change") && !window.shows("Total momentum") && !window.shows("Energy ratio"));
+}

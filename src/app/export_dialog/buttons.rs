@@ -23,7 +23,7 @@ pub(super) enum Way {
 }
 
 fn file_name(session: &Session, settings: &FigureSettings, extension: &str) -> String {
-    format!("{}-{}.{extension}", session.provenance().stem(), settings.view.kind.id())
+    format!("{}-{}.{extension}", session.stem(), settings.view.kind.id())
 }
 
 impl ExportDialog {
@@ -56,7 +56,7 @@ impl ExportDialog {
         (session, settings): (&Session, &FigureSettings),
         actions: &mut Actions,
     ) {
-        let (scenario, stem) = (session.scenario(), session.provenance().stem());
+        let (scenario, stem) = (session.scenario(), session.stem());
         let (experiment, font) = (Experiment::store(scenario, settings), pack_font(settings.font_file));
         match way {
             Way::File(output) => {
@@ -119,14 +119,25 @@ impl ExportDialog {
             let buttons = [
                 (Button::new(save).fill(ui.visuals().hyperlink_color), Way::File(Output::Picture(self.format))),
                 (Button::new(tr!(copy_image)), Way::CopyImage),
-                (Button::new(tr!(plotted_numbers)), Way::File(Output::Csv { wide: true })),
-                (Button::new(tr!(csv_long)), Way::Steps(StepsFormat::Csv)),
-                (Button::new(tr!(csv_wide)), Way::Steps(StepsFormat::WideCsv)),
                 (Button::new(tr!(export_all)), Way::All),
             ];
             for (button, way) in buttons {
                 clicked = ui.add(button).clicked().then_some(way).or(clicked);
             }
+            let tables = [
+                (tr!(plotted_numbers), Way::File(Output::Csv { wide: true })),
+                (tr!(csv_long), Way::Steps(StepsFormat::Csv)),
+                (tr!(csv_wide), Way::Steps(StepsFormat::WideCsv)),
+            ];
+            let menu = ui.menu_button(format!("{} ▾", tr!(save_csv)), |ui| {
+                for (name, way) in tables {
+                    if ui.button(name).clicked() {
+                        clicked = Some(way);
+                        ui.close();
+                    }
+                }
+            });
+            menu.response.accessible_name(tr!(save_csv));
             self.open &= !ui.button(tr!(close)).clicked();
         });
         if clicked.is_some() {

@@ -114,13 +114,13 @@ fn saving_one_scenario_never_gives_its_file_to_another() {
     window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
     window.app().open(Experiment::open("free-fall".as_ref()));
     window.answer_the_file_dialog(&folder.path().join("first.toml"));
-    assert_eq!(window.app().session.provenance().stem(), "free-fall");
+    assert_eq!(window.app().session.stem(), "free-fall");
     // Undoing an edit does not undo Save As.
     window.enter("dt, typed", "0.5");
     window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
     window.answer_the_file_dialog(&folder.path().join("second.toml"));
     window.press(Modifiers::COMMAND, Key::Z);
-    assert_eq!((dt(&mut window), window.app().session.provenance().stem()), (1.0, "second".to_owned()));
+    assert_eq!((dt(&mut window), window.app().session.stem()), (1.0, "second".to_owned()));
 }
 
 proptest! {

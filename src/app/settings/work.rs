@@ -51,8 +51,7 @@ impl App {
         };
         let mut figure = session.figure_settings();
         figure.view.step = Some(0);
-        let name =
-            scenario.title().map_or_else(|| session.provenance().stem(), |title| title.chars().take(40).collect());
+        let name = scenario.title().map_or_else(|| session.stem(), |title| title.chars().take(40).collect());
         json!({
             "id": self.keeper.id,
             "title": format!("{name}, dt = {}", crate::base::text::number::parameter(scenario.dt())),

@@ -1,4 +1,4 @@
-//! "Export all": every figure that a scenario has, each with its numbers.
+//! "Save every plot": every figure that a scenario has, each with its numbers.
 
 use super::render::{Output, encode, figure};
 use super::{Rows, StepsFormat, write_steps};
