@@ -142,13 +142,18 @@ impl SpringRun {
     #[inline(always)]
     pub(super) fn scatter<R: Real, const D: usize, const N: usize>(&self, pulls: &[[R; N]; D], totals: &mut [R]) {
         let count = totals.len() / D;
+        // The particles that are both a lower and an upper end are visited once.
+        let lone = self.offset.min(self.len);
         for (axis, pulls) in pulls.iter().enumerate() {
             let pulls = &pulls[..self.len];
             let totals = &mut totals[axis * count + self.first..][..self.len + self.offset];
-            for (total, &pull) in totals.iter_mut().zip(pulls) {
+            for (total, &pull) in totals.iter_mut().zip(&pulls[..lone]) {
                 *total += pull;
             }
-            for (total, &pull) in totals[self.offset..].iter_mut().zip(pulls) {
+            for ((total, &lower), &upper) in totals[lone..].iter_mut().zip(&pulls[lone..]).zip(pulls) {
+                *total = (*total + lower) - upper;
+            }
+            for (total, &pull) in totals[self.offset.max(self.len)..].iter_mut().zip(&pulls[self.len - lone..]) {
                 *total -= pull;
             }
         }
