@@ -4,6 +4,8 @@ use egui::Context;
 
 use super::App;
 use super::actions::{Action, Actions, Dialog, Preference};
+use super::homework::Homework;
+use crate::plots::View;
 
 impl App {
     /// Carries out the actions in order, and empties the list.
@@ -69,7 +71,12 @@ impl App {
             Action::Show(Dialog::OpenLink) => self.share.incoming = Some(String::new()),
             Action::Show(Dialog::RuleEditor(Some(rule))) => self.editor.edit(session.scenario(), &rule),
             Action::Show(Dialog::RuleEditor(None)) => self.editor.write(session.scenario()),
-            Action::CloseHomework => self.homework = None,
+            Action::CloseHomework => {
+                self.homework = None;
+                if session.view.rows == Homework::ROWS {
+                    session.view.rows = View::opening(session.scenario().system()).rows;
+                }
+            }
             Action::Prefer(Preference::Theme(theme)) => self.preferences.theme = theme,
             Action::Prefer(Preference::Language(lang)) => {
                 (self.preferences.lang, self.preferences.lang_of_the_visit) = (Some(lang), None)

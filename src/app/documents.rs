@@ -73,7 +73,7 @@ impl App {
             self.notices.dismiss();
             self.session.inspecting = false;
             self.session.view.kind = PlotKind::Lanes;
-            self.session.view.rows = vec![PlotKind::Position, PlotKind::Velocity];
+            self.session.view.rows = Homework::ROWS.into();
             self.session.view.reveal = true;
         }
     }

@@ -15,7 +15,7 @@ use crate::base::error::{Error, Result};
 use crate::base::i18n::{Lang, tr};
 use crate::figure::Ink;
 use crate::methods::Method;
-use crate::plots::{self, Marks, View};
+use crate::plots::{self, Marks, PlotKind, View};
 use crate::scenario::{LaneSpec, Scenario};
 
 /// Seconds that the scenario must hold still before it is checked again.
@@ -75,6 +75,9 @@ pub(crate) struct Homework {
 }
 
 impl Homework {
+    /// The plots that show a student's data.
+    pub(crate) const ROWS: [PlotKind; 2] = [PlotKind::Position, PlotKind::Velocity];
+
     /// Among several files, one whose name starts with `roster` is the class list.
     pub(crate) fn open(mut files: Vec<PackedFile>) -> Self {
         let roster = files

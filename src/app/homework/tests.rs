@@ -85,3 +85,12 @@ fn a_check_stops_when_the_scenario_changes_and_starts_again_when_it_comes_back()
     while frame(1.0, &theirs).0 {}
     assert_eq!(frame(1.0, &theirs).1, Some(Outcome::Match));
 }
+
+#[test]
+fn closing_the_homework_brings_the_usual_plots_back() {
+    let usual = Window::new().app().session.view.rows.clone();
+    let mut window = Window::with("mine.csv", str::from_utf8(&euler(20.0)).unwrap());
+    assert_ne!(window.app().session.view.rows, usual);
+    window.click("Close");
+    assert_eq!(window.app().session.view.rows, usual);
+}
