@@ -99,7 +99,10 @@ impl TopBar<'_> {
         actions.push_if(ui.add(Button::new(tr!(inspect)).selected(inspecting)).clicked(), Action::Inspect(!inspecting));
         actions.push_if(ui.button(tr!(export_item)).clicked(), Action::Show(Dialog::Export));
         actions.push_if(ui.button(tr!(share)).clicked(), Action::Show(Dialog::Share));
-        actions.push_if(ui.button(tr!(present)).clicked(), Action::Present(true));
+        // Nobody presents from a phone, and the button would cost its bar a line.
+        if ui.ctx().content_rect().width() >= super::PHONE {
+            actions.push_if(ui.button(tr!(present)).clicked(), Action::Present(true));
+        }
         let languages: Vec<&str> = Lang::all().map(|lang| lang.scope(|| tr!(language_short_name))).collect();
         if ui.button(languages.join("/")).accessible_name(tr!(switch_language)).clicked() {
             actions.push(Action::Prefer(Preference::Language(Lang::current().next())));

@@ -15,10 +15,13 @@ pub(super) const SPEEDS: [f64; 11] = [0.02, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0,
 
 pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) {
     let narrow = ui.available_width() < 720.0;
+    let has_room_for_the_label = ui.available_width() >= 374.0;
     ui.horizontal_wrapped(|ui| {
         ui.set_min_height(32.0);
         buttons(ui, session, actions);
-        ui.label(tr!(step));
+        if has_room_for_the_label {
+            ui.label(tr!(step));
+        }
         if let Some(text) = typed_field(ui, Id::unique("step"), tr!(go_to_step), &session.step().to_string(), 62.0) {
             actions.push(Action::DismissError);
             actions.push(

@@ -59,3 +59,14 @@ fn the_pointer_reads_out_a_step_and_the_legend_hides_a_curve() {
     let figure = crate::plots::figure(app.session.timeline(), &app.session.view, &mut app.stage.curves);
     assert!(figure.columns[0].panels[1].series().map(|series| series.points.is_empty()).eq([true, false]));
 }
+
+#[test]
+fn on_a_small_phone_neither_bar_takes_a_third_line() {
+    let mut window = Window::new();
+    // The harness keeps a margin of 8 points on each side.
+    window.0.set_size(egui::vec2(376.0, 676.0));
+    window.0.run_steps(6);
+    let height_of = |label: &str| window.0.get_by_label(label).rect().center().y;
+    assert!((height_of("Sliders") - height_of(crate::base::i18n::tr!(switch_language))).abs() < 4.0);
+    assert!((height_of("Play") - height_of(crate::base::i18n::tr!(go_to_step))).abs() < 4.0);
+}
