@@ -6,7 +6,7 @@ use super::ExportDialog;
 use crate::app::actions::{Action, Actions};
 use crate::app::files::{FileJob, FolderJob, pack_font};
 use crate::app::session::Session;
-use crate::app::theme;
+use crate::app::{menus, theme};
 use crate::base::error::Result;
 use crate::base::i18n::tr;
 use crate::document::export::{self, Output, PlotCommand, StepsFormat};
@@ -131,9 +131,8 @@ impl ExportDialog {
             ];
             let menu = ui.menu_button(format!("{} ▾", tr!(save_csv)), |ui| {
                 for (name, way) in tables {
-                    if ui.button(name).clicked() {
+                    if menus::item(ui, name, "") {
                         clicked = Some(way);
-                        ui.close();
                     }
                 }
             });

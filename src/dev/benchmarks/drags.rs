@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use egui::{Event, Modifiers, PointerButton, Pos2, Rect, accesskit};
 
-use super::report;
+use super::{middle, report};
 use crate::app::App;
 use crate::base::error::Result;
 use crate::document::Experiment;
@@ -106,8 +106,8 @@ pub(super) fn drags(_: &Path) -> Result<()> {
             report(&format!("{panel}: {}", slowest.1), slowest.0, "ms");
         }
     }
-    all.sort_by(f64::total_cmp);
-    report(&format!("the median of {} frames", all.len()), all.get(all.len() / 2).copied().unwrap_or_default(), "ms");
-    report("the slowest", all.last().copied().unwrap_or_default(), "ms");
+    let slowest = all.iter().copied().fold(0.0, f64::max);
+    report(&format!("the median of {} frames", all.len()), middle(all), "ms");
+    report("the slowest", slowest, "ms");
     Ok(())
 }

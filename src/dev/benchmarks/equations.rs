@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::path::Path;
 use std::time::Instant;
 
-use super::{builtin, median, report};
+use super::{builtin, median, middle, report};
 use crate::base::error::{Error, Result};
 use crate::base::progress::Budget;
 use crate::plots::{self, Curves, View};
@@ -42,14 +42,10 @@ fn compare(name: &str, plain: impl Fn() -> f64) -> Result<()> {
     };
     let turn = |_| Ok([median(1, typed)?, median(1, || Ok(plain()))?].map(|time| time * 1e6 / STEPS as f64));
     let turns = (0..TURNS).map(turn).collect::<Result<Vec<[f64; 2]>>>()?;
-    let middle = |of: fn(&[f64; 2]) -> f64| {
-        let mut values: Vec<f64> = turns.iter().map(of).collect();
-        values.sort_by(f64::total_cmp);
-        values[TURNS / 2]
-    };
-    report(&format!("{name}: RK4 on the typed equations"), middle(|turn| turn[0]), "ns a step");
-    report(&format!("{name}: the same loop in compiled Rust"), middle(|turn| turn[1]), "ns a step");
-    report(&format!("{name}: typed / compiled"), middle(|turn| turn[0] / turn[1]), "×");
+    let median_of = |of: fn(&[f64; 2]) -> f64| middle(turns.iter().map(of).collect());
+    report(&format!("{name}: RK4 on the typed equations"), median_of(|turn| turn[0]), "ns a step");
+    report(&format!("{name}: the same loop in compiled Rust"), median_of(|turn| turn[1]), "ns a step");
+    report(&format!("{name}: typed / compiled"), median_of(|turn| turn[0] / turn[1]), "×");
     Ok(())
 }
 
