@@ -21,7 +21,9 @@ class Host {
   #refusal;
   /** @type {Arrival[]} */
   #arrivals = [];
-  
+  /** A field that nothing holds may be collected while its dialog is open. @type {HTMLInputElement | undefined} */
+  #picker;
+
   constructor() {
     addEventListener("popstate", () => {
       this.#hasNavigated = true;
@@ -152,9 +154,9 @@ class Host {
 
   /** @returns {void} */
   pick() {
-    const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
-    input.onchange = () => this.#receive(input.files);
-    input.click();
+    this.#picker = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+    this.#picker.onchange = () => this.#receive(this.#picker?.files);
+    this.#picker.click();
   }
 
   /** @param {FileList | null | undefined} files */

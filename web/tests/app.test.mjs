@@ -111,8 +111,7 @@ visit("a lesson opens in Chinese, presents, and is there after a reload", () => 
 
 visit("files open by picker and by drop, with those they name", () => DISK, {}, async (tab) => {
   await tab.shows(/step 0/);
-  const [chooser] = await Promise.all([tab.page.waitForEvent("filechooser"), tab.press("Control+o")]);
-  await chooser.setFiles(["method.rule", "lesson.md", "oscillator.toml"].map((name) => join(STORED, name)));
+  await tab.pick(["method.rule", "lesson.md", "oscillator.toml"].map((name) => join(STORED, name)));
   await tab.shows(/Too far, or not far enough/);
   await tab.drop({ "bad.toml": "dt = -1" });
   await tab.shows(/bad.toml:1:6/);

@@ -133,6 +133,14 @@ export class Tab {
     return [download.suggestedFilename(), readFileSync(await download.path())];
   }
 
+  /** Opens files through the picker. @param {string[]} paths @returns {Promise<void>} */
+  async pick(paths) {
+    // Playwright takes over the dialog a moment after it is asked to, so the key waits a few frames.
+    const pressing = () => this.frames().then(() => this.press("Control+o"));
+    const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), pressing()]);
+    await chooser.setFiles(paths);
+  }
+
   async drop(files) {
     const dataTransfer = await this.page.evaluateHandle((files) => {
       const transfer = new DataTransfer();
