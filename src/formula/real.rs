@@ -15,6 +15,8 @@ pub(crate) trait Real:
     + AddAssign
     + SubAssign
     + std::fmt::Debug
+    + Send
+    + Sync
     + 'static
 {
     const ZERO: Self;

@@ -2,9 +2,9 @@
 
 use std::array::from_fn;
 
-use super::World;
 use super::forces::each_force;
 use super::spring_table::{Pulls, RUN, dot, specialised};
+use super::{Totals, World};
 use crate::formula::Real;
 
 /// The symmetric matrix `inertia·M + h·C + h·reach·K` at one state, where `K` and `C` are minus the
@@ -96,7 +96,7 @@ fn apply<R: Real, const D: usize, const DASHPOTS: bool>(
                 pulls[axis][i] = -(axial * direction[axis] + across[i] * stretch[axis]);
             }
         }
-        run.scatter(pulls, out);
+        run.scatter(pulls, &mut Totals::of(out, world.count()));
     }
     for entry in world.pinned_entries() {
         out[entry] = R::ZERO;

@@ -22,6 +22,7 @@ mod system;
 mod tearing;
 #[cfg(test)]
 pub(crate) mod tests;
+mod totals;
 mod walls;
 mod world;
 
@@ -35,5 +36,6 @@ pub(crate) use precision::{Precision, sum_of, vectorised, vectorised_if_long};
 pub(crate) use schedule::{Action, Event, Schedule, Stretch};
 pub(crate) use spectrum::{eigenvalue_pair, eigenvalues};
 pub(crate) use system::System;
+pub(crate) use totals::Totals;
 pub(crate) use walls::Corridor;
 pub(crate) use world::{State, World};

@@ -6,7 +6,7 @@
 use std::array::from_fn;
 use std::ops::Range;
 
-use super::Spring;
+use super::{Spring, Totals};
 use crate::formula::Real;
 
 /// The most springs in a run, so that a run's forces fit a small buffer on the stack.
@@ -16,6 +16,8 @@ pub(super) const SHORT_RUN: usize = 8;
 /// Runs this close are joined with dead slots, which cost less than ending a loop. Two bridges
 /// the end of a cloth's row.
 const BRIDGE: usize = 2;
+/// The fewest springs that are worth a thread of their own.
+const SPRINGS_OF_A_THREAD: usize = 10_000;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct SpringRun {
@@ -43,6 +45,8 @@ pub(super) struct SpringTable {
     pub has_dashpots: bool,
     /// The most springs in one of the runs.
     pub longest_run: usize,
+    /// Into how many ranges of particles the work is worth cutting. At least 1.
+    pub most_parts: usize,
 }
 
 impl SpringTable {
@@ -74,6 +78,10 @@ impl SpringTable {
             table.put(slot, &springs[index]);
         }
         table.longest_run = table.runs.iter().map(|run| run.len).max().unwrap_or(0);
+        // Springs across a cut are worked out on both sides of it, so a part must be much longer than they are.
+        let particles = table.runs.iter().map(|run| run.first + run.offset + run.len).max().unwrap_or(0);
+        let widest = table.runs.iter().map(|run| run.offset).max().unwrap_or(1);
+        table.most_parts = (springs.len() / SPRINGS_OF_A_THREAD).min(particles / (8 * widest)).max(1);
         table
     }
 
@@ -138,23 +146,42 @@ impl SpringRun {
         ends
     }
 
-    /// Adds `pulls` to the lower ends and takes them from the upper ends.
+    /// The part of it that may pull on these particles.
     #[inline(always)]
-    pub(super) fn scatter<R: Real, const D: usize, const N: usize>(&self, pulls: &[[R; N]; D], totals: &mut [R]) {
-        let count = totals.len() / D;
+    pub(super) fn reaching(&self, particles: Range<usize>) -> Option<Self> {
+        let first = self.first.max(particles.start.saturating_sub(self.offset));
+        let end = (self.first + self.len).min(particles.end);
+        (first < end).then(|| Self { first, slot: self.slot + (first - self.first), len: end - first, ..*self })
+    }
+
+    /// Adds `pulls` to the lower ends and takes them from the upper ends, as far as `totals` has them.
+    #[inline(always)]
+    pub(super) fn scatter<R: Real, const D: usize, const N: usize>(&self, pulls: &[[R; N]; D], totals: &mut Totals<R>) {
+        let Range { start, end } = totals.particles();
+        let within = |from: usize, to: usize| (self.first + from).max(start)..(self.first + to).min(end);
         // The particles that are both a lower and an upper end are visited once.
-        let lone = self.offset.min(self.len);
-        for (axis, pulls) in pulls.iter().enumerate() {
-            let pulls = &pulls[..self.len];
-            let totals = &mut totals[axis * count + self.first..][..self.len + self.offset];
-            for (total, &pull) in totals.iter_mut().zip(&pulls[..lone]) {
-                *total += pull;
+        let lower = within(0, self.offset.min(self.len));
+        let both = within(self.offset, self.len);
+        let upper = within(self.offset.max(self.len), self.offset + self.len);
+        let places = |particles: &Range<usize>| particles.start - start..particles.end - start;
+        for (pulls, totals) in pulls.iter().zip(totals.axes()) {
+            let on_lower_ends = |particles: &Range<usize>| &pulls[particles.start - self.first..];
+            let on_upper_ends = |particles: &Range<usize>| &pulls[particles.start - self.first - self.offset..];
+            if !lower.is_empty() {
+                for (total, &pull) in totals[places(&lower)].iter_mut().zip(on_lower_ends(&lower)) {
+                    *total += pull;
+                }
             }
-            for ((total, &lower), &upper) in totals[lone..].iter_mut().zip(&pulls[lone..]).zip(pulls) {
-                *total = (*total + lower) - upper;
+            if !both.is_empty() {
+                let pulls = on_lower_ends(&both).iter().zip(on_upper_ends(&both));
+                for (total, (&lower, &upper)) in totals[places(&both)].iter_mut().zip(pulls) {
+                    *total = (*total + lower) - upper;
+                }
             }
-            for (total, &pull) in totals[self.offset.max(self.len)..].iter_mut().zip(&pulls[self.len - lone..]) {
-                *total -= pull;
+            if !upper.is_empty() {
+                for (total, &pull) in totals[places(&upper)].iter_mut().zip(on_upper_ends(&upper)) {
+                    *total -= pull;
+                }
             }
         }
     }

@@ -11,7 +11,7 @@ pub(crate) fn seeded(cases: u32) -> ProptestConfig {
 }
 
 /// Seven particles, the first pinned, joined at random.
-fn networks() -> impl Strategy<Value = Model> {
+pub(super) fn networks() -> impl Strategy<Value = Model> {
     let particles = prop::collection::vec((prop::array::uniform3(-2.0..2.0), 0.2..3.0), 7);
     let springs = prop::collection::vec((0..7usize, 1..7usize, 1.0..50.0, 0.1..2.0), 1..25);
     (1..=3usize, particles, springs).prop_map(|(dimension, particles, springs)| {

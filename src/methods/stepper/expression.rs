@@ -11,7 +11,7 @@ use crate::formula::{Binary, Real, Unary};
 use crate::physics::vectorised;
 
 /// Numbers per block: a few blocks fit the first-level cache.
-const BLOCK: usize = 512;
+const BLOCK: usize = 1024;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Deferred<R> {

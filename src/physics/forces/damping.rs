@@ -3,7 +3,7 @@
 use super::{Description, Force, ForceLook, Gives, Law, LinearPart, Survey};
 use crate::base::i18n::tr;
 use crate::formula::Real;
-use crate::physics::{Jacobian, Model, State, World, vectorised_if_long};
+use crate::physics::{Jacobian, Model, State, Totals, World, vectorised_if_long};
 
 pub(crate) struct Damping;
 
@@ -12,16 +12,21 @@ impl Force for Damping {
         Gives::Damping
     }
 
-    fn add<R: Real>(&self, world: &World, _: &[R], v: &[R], _: R, out: &mut [R]) {
+    fn add<R: Real>(&self, world: &World, _: &[R], v: &[R], _: R, out: &mut Totals<R>) {
         if world.uniform_damping() == Some(0.0) {
             return;
         }
         vectorised_if_long(
             v.len(),
             #[inline(always)]
-            move || match world.uniform_damping().map(R::of) {
-                Some(k) => out.iter_mut().zip(v).for_each(move |(out, &v)| *out -= k * v),
-                None => out.iter_mut().zip(v).zip(world.damping()).for_each(|((out, &v), &k)| *out -= R::of(k) * v),
+            move || {
+                let rates = &world.damping()[out.particles()];
+                for (v, out) in out.part_of(v).zip(out.axes()) {
+                    match world.uniform_damping().map(R::of) {
+                        Some(k) => out.iter_mut().zip(v).for_each(move |(out, &v)| *out -= k * v),
+                        None => out.iter_mut().zip(v).zip(rates).for_each(|((out, &v), &k)| *out -= R::of(k) * v),
+                    }
+                }
             },
         );
     }

@@ -3,7 +3,7 @@
 use super::{Description, Force, ForceLook, Gives, Law, LinearPart, Parameter, SliderRange, Survey};
 use crate::base::i18n::tr;
 use crate::formula::Real;
-use crate::physics::{Jacobian, Model, State, Vector, World};
+use crate::physics::{Jacobian, Model, State, Totals, Vector, World};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Drive {
@@ -18,10 +18,10 @@ impl Force for Drive {
         Gives::Newtons
     }
 
-    fn add<R: Real>(&self, world: &World, _: &[R], _: &[R], t: R, out: &mut [R]) {
+    fn add<R: Real>(&self, _: &World, _: &[R], _: &[R], t: R, out: &mut Totals<R>) {
         let wave = (R::of(self.omega) * t + R::of(self.phase)).cos();
-        for axis in 0..world.dimension() {
-            out[axis * world.count() + self.particle] += R::of(self.force[axis]) * wave;
+        for (out, force) in out.of_particle(self.particle).zip(self.force.to_array()) {
+            *out += R::of(force) * wave;
         }
     }
 

@@ -3,7 +3,7 @@
 use super::{Description, Force, ForceLook, Gives, Law, LinearPart, Parameter, SliderRange, Survey};
 use crate::base::i18n::tr;
 use crate::formula::Real;
-use crate::physics::{Jacobian, Model, State, Vector, World};
+use crate::physics::{Jacobian, Model, State, Totals, Vector, World};
 
 /// m/s².
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -14,12 +14,12 @@ impl Force for Gravity {
         Gives::Acceleration
     }
 
-    fn add<R: Real>(&self, world: &World, _: &[R], _: &[R], _: R, out: &mut [R]) {
+    fn add<R: Real>(&self, _: &World, x: &[R], _: &[R], _: R, out: &mut Totals<R>) {
         crate::physics::vectorised_if_long(
-            out.len(),
+            x.len(),
             #[inline(always)]
             || {
-                for (along_axis, gravity) in out.chunks_exact_mut(world.count()).zip(self.0.to_array().map(R::of)) {
+                for (along_axis, gravity) in out.axes().zip(self.0.to_array().map(R::of)) {
                     if gravity != R::ZERO {
                         along_axis.iter_mut().for_each(move |out| *out += gravity);
                     }

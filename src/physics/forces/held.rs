@@ -3,7 +3,7 @@
 use super::{Description, Force, ForceLook, Gives, Law, LinearPart, Survey};
 use crate::base::i18n::tr;
 use crate::formula::Real;
-use crate::physics::{Jacobian, Model, State, World, sum_of, vectorised};
+use crate::physics::{Jacobian, Model, State, Totals, World, sum_of, vectorised};
 
 pub(crate) struct Held;
 
@@ -12,10 +12,10 @@ impl Force for Held {
         Gives::Newtons
     }
 
-    fn add<R: Real>(&self, world: &World, _: &[R], _: &[R], _: R, out: &mut [R]) {
+    fn add<R: Real>(&self, world: &World, _: &[R], _: &[R], _: R, out: &mut Totals<R>) {
         let Some(held) = &world.held else { return };
-        for (out, &force) in out.iter_mut().zip(held.iter()) {
-            *out += R::of(force);
+        for (held, out) in out.part_of(held).zip(out.axes()) {
+            out.iter_mut().zip(held).for_each(|(out, &force)| *out += R::of(force));
         }
     }
 

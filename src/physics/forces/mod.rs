@@ -23,7 +23,7 @@ pub(crate) use quadratic_drag::QuadraticDrag;
 pub(super) use springs::Springs;
 pub(crate) use springs::Survey;
 
-use super::{Jacobian, Model, State, Vector, World, vectorised_if_long};
+use super::{Jacobian, Model, State, Totals, Vector, World, vectorised_if_long};
 use crate::formula::Real;
 
 /// The forces that have parameters of their own. Those of springs, damping and held forces are the particles'.
@@ -69,8 +69,8 @@ impl Gives {
 pub(crate) trait Force {
     fn gives(&self) -> Gives;
 
-    /// Adds its part at `(x, v, t)` to `out`, for every particle. All three arrays are flat.
-    fn add<R: Real>(&self, world: &World, x: &[R], v: &[R], t: R, out: &mut [R]);
+    /// Adds its part at `(x, v, t)` for each particle of `out`. `x` and `v` are the whole system's.
+    fn add<R: Real>(&self, world: &World, x: &[R], v: &[R], t: R, out: &mut Totals<R>);
 
     /// Its potential energy, J. `survey` is a pass over the springs at this state, if one has been made.
     fn potential(&self, world: &World, state: &State, survey: Option<Survey>) -> f64;
@@ -133,7 +133,29 @@ impl World {
     }
 
     fn accelerate<R: Real>(&self, x: &[R], v: &[R], t: R, left_out: Option<Gives>, out: &mut [R]) {
-        out.fill(R::ZERO);
+        let mut totals = Totals::of(out, self.count());
+        match self.threads_for_forces() {
+            1 => self.add_up_forces(x, v, t, left_out, &mut totals),
+            threads => totals.share_among(threads, &|part| self.add_up_forces(x, v, t, left_out, part)),
+        }
+        for entry in self.pinned_entries() {
+            out[entry] = R::ZERO;
+        }
+    }
+
+    /// Only a thread of the pool shares its work, since any other would have to wake the pool each time.
+    fn threads_for_forces(&self) -> usize {
+        let most = self.most_threads();
+        if most > 1 && rayon::current_thread_index().is_some() { most.min(rayon::current_num_threads()) } else { 1 }
+    }
+
+    /// How many threads one evaluation of the forces is worth.
+    pub(crate) fn most_threads(&self) -> usize {
+        self.table.most_parts
+    }
+
+    fn add_up_forces<R: Real>(&self, x: &[R], v: &[R], t: R, left_out: Option<Gives>, out: &mut Totals<R>) {
+        out.axes().for_each(|axis| axis.fill(R::ZERO));
         each_force!(self.model(), |force| {
             if force.gives().is_in_newtons() && Some(force.gives()) != left_out {
                 force.add(self, x, v, t, out);
@@ -143,8 +165,9 @@ impl World {
             x.len(),
             #[inline(always)]
             || {
-                for along_axis in out.chunks_exact_mut(self.count()) {
-                    for (out, &inverse_mass) in along_axis.iter_mut().zip(&self.bodies.inverse_mass) {
+                let inverse_masses = &self.bodies.inverse_mass[out.particles()];
+                for along_axis in out.axes() {
+                    for (out, &inverse_mass) in along_axis.iter_mut().zip(inverse_masses) {
                         *out = *out * R::of(inverse_mass);
                     }
                 }
@@ -155,9 +178,6 @@ impl World {
                 force.add(self, x, v, t, out);
             }
         });
-        for entry in self.pinned_entries() {
-            out[entry] = R::ZERO;
-        }
     }
 
     /// Each force on one particle in newtons, in the order of [`Model::describe_forces`].
@@ -165,10 +185,40 @@ impl World {
         let mut all = Vec::new();
         each_force!(self.model(), |force| {
             let mut part = vec![0.0; state.x.len()];
-            force.add(self, &state.x, &state.v, t, &mut part);
+            force.add(self, &state.x, &state.v, t, &mut Totals::of(&mut part, self.count()));
             let mass = if force.gives().is_in_newtons() { 1.0 } else { self.masses()[particle] };
             all.push(mass * self.vector(&part, particle));
         });
         all
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::physics::Action;
+    use crate::physics::tests::{networks, seeded};
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        #[test]
+        fn a_system_cut_into_parts_has_the_same_forces(mut model in networks(), parts in 2..10usize, at in 0..7usize) {
+            model.forces.drive = Some(Drive { particle: at, force: Vector::new(1.0, 2.0, 3.0), omega: 2.0, phase: 0.1 });
+            model.forces.quadratic_drag = QuadraticDrag(0.3);
+            model.particles[at].damping = 0.7;
+            model.springs[0].dashpot = 0.4;
+            let (mut world, mut state) = World::start(model.into());
+            world.apply(&Action::Force { particle: Some(6 - at), force: Vector::ONE }, &mut state);
+            let v: Vec<f64> = state.x.iter().map(|x| x.cos()).collect();
+            let [whole, cut] = [1, parts].map(|parts| {
+                let mut a = vec![f64::NAN; v.len()];
+                Totals::of(&mut a, 7).share_among(parts, &|part| world.add_up_forces(&state.x, &v, 0.5, None, part));
+                a
+            });
+            prop_assert_eq!(whole, cut);
+        }
     }
 }

@@ -1,22 +1,23 @@
 //! Air resistance: `a = −C·|v|·v`.
 
+use std::ops::Range;
+
 use super::{Description, Force, ForceLook, Gives, Law, LinearPart, Parameter, SliderRange, Survey};
 use crate::base::i18n::tr;
 use crate::formula::Real;
-use crate::physics::{Arrangement, Jacobian, Model, State, World};
+use crate::physics::{Arrangement, Jacobian, Model, State, Totals, World};
 
 /// `C`, 1/m.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct QuadraticDrag(pub f64);
 
 impl QuadraticDrag {
-    /// Each entry of the flat arrays, with the speed of its particle. There are none while it is switched off.
-    fn speeds<R: Real>(self, world: &World, v: &[R]) -> impl Iterator<Item = (usize, R)> {
-        let particles = if self.0 == 0.0 { 0..0 } else { 0..world.count() };
-        particles.flat_map(move |particle| {
-            let entries = (particle..v.len()).step_by(world.count());
-            let speed = entries.clone().fold(R::ZERO, |sum, entry| sum + v[entry] * v[entry]).sqrt();
-            entries.map(move |entry| (entry, speed))
+    /// Each of these particles with its speed. There are none while it is switched off.
+    fn speeds<R: Real>(self, world: &World, v: &[R], particles: Range<usize>) -> impl Iterator<Item = (usize, R)> {
+        let particles = if self.0 == 0.0 { 0..0 } else { particles };
+        particles.map(move |particle| {
+            let velocity = v[particle..].iter().step_by(world.count());
+            (particle, velocity.fold(R::ZERO, |sum, &v| sum + v * v).sqrt())
         })
     }
 }
@@ -26,9 +27,11 @@ impl Force for QuadraticDrag {
         Gives::Acceleration
     }
 
-    fn add<R: Real>(&self, world: &World, _: &[R], v: &[R], _: R, out: &mut [R]) {
-        for (entry, speed) in self.speeds(world, v) {
-            out[entry] -= R::of(self.0) * speed * v[entry];
+    fn add<R: Real>(&self, world: &World, _: &[R], v: &[R], _: R, out: &mut Totals<R>) {
+        for (particle, speed) in self.speeds(world, v, out.particles()) {
+            for (out, &v) in out.of_particle(particle).zip(v[particle..].iter().step_by(world.count())) {
+                *out -= R::of(self.0) * speed * v;
+            }
         }
     }
 
@@ -43,8 +46,10 @@ impl Force for QuadraticDrag {
 
     fn add_to_jacobian<R: Real>(&self, world: &World, _: &[R], v: &[R], _: Option<R>, matrix: &mut Jacobian<R>) {
         // The diagonal of the derivative of |v|·v.
-        for (entry, speed) in self.speeds(world, v).filter(|(_, speed)| *speed > R::ZERO) {
-            matrix.friction[entry] += R::of(self.0) * (speed + v[entry] * v[entry] / speed);
+        for (particle, speed) in self.speeds(world, v, 0..world.count()).filter(|(_, speed)| *speed > R::ZERO) {
+            for entry in (particle..v.len()).step_by(world.count()) {
+                matrix.friction[entry] += R::of(self.0) * (speed + v[entry] * v[entry] / speed);
+            }
         }
     }
 

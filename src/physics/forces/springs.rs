@@ -5,7 +5,7 @@ use super::{Description, Force, ForceLook, Gives, Law, LinearPart};
 use crate::base::i18n::tr;
 use crate::formula::Real;
 use crate::physics::spring_table::{Pulls, RUN, SHORT_RUN, dot, geometry, specialised};
-use crate::physics::{Jacobian, Model, State, World, sum_of};
+use crate::physics::{Jacobian, Model, State, Totals, World, sum_of};
 
 pub(crate) struct Springs;
 
@@ -14,7 +14,7 @@ impl Force for Springs {
         Gives::Tension
     }
 
-    fn add<R: Real>(&self, world: &World, x: &[R], v: &[R], _: R, out: &mut [R]) {
+    fn add<R: Real>(&self, world: &World, x: &[R], v: &[R], _: R, out: &mut Totals<R>) {
         if !world.table.runs.is_empty() {
             specialised!(world, add_springs(x, v, out));
         }
@@ -48,7 +48,7 @@ impl Force for Springs {
 }
 
 #[inline(always)]
-fn add_springs<R: Real, const D: usize, const DASHPOTS: bool>(world: &World, x: &[R], v: &[R], out: &mut [R]) {
+fn add_springs<R: Real, const D: usize, const DASHPOTS: bool>(world: &World, x: &[R], v: &[R], out: &mut Totals<R>) {
     match world.table.longest_run {
         ..=SHORT_RUN => add_runs::<R, D, DASHPOTS, SHORT_RUN>(world, x, v, out),
         _ => add_runs::<R, D, DASHPOTS, RUN>(world, x, v, out),
@@ -60,13 +60,14 @@ fn add_runs<R: Real, const D: usize, const DASHPOTS: bool, const N: usize>(
     world: &World,
     x: &[R],
     v: &[R],
-    out: &mut [R],
+    out: &mut Totals<R>,
 ) {
     /// For a system with nothing broken. It stays in the nearest cache, as a long column would not.
     static ALL_INTACT: [f64; RUN] = [1.0; RUN];
     let table = &*world.table;
     let Pulls(pulls) = &mut Pulls([[R::ZERO; N]; D]);
     for run in &table.runs {
+        let Some(run) = run.reaching(out.particles()) else { continue };
         let x = run.ends::<R, D>(x);
         let v = run.ends::<R, D>(v);
         let stiffness = run.part(&table.stiffness);
