@@ -11,7 +11,7 @@ use crate::analysis::theory::Growth;
 use crate::base::progress::Budget;
 use crate::figure::{Phrase, Point, Points};
 use crate::physics::Reading;
-use crate::run::{Channel, FormulaRun, Setup, Timeline};
+use crate::run::{Channel, FormulaRun, FormulaTable, Setup, Timeline};
 
 /// What the whole of a lane's recording says about it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -36,9 +36,9 @@ pub(crate) struct Curves {
     characters: Vec<Character>,
     /// The coordinate and time range that `truth` and `references` hold.
     truth_of: Option<(usize, Option<[f64; 2]>)>,
-    /// `None` marks a jump from one window of samples to the next.
-    truth: Vec<Option<(f64, Reading)>>,
-    sampling: Sampling,
+    truth: Sampling<Reading>,
+    /// The reference's row of the formulas' table at each of the same times. It is made when a formula is plotted.
+    true_formulas: Option<Sampling<Vec<f64>>>,
     /// Milliseconds that one update may spend on sampling the reference. Without a limit it samples all.
     pub(crate) patience: Option<u64>,
     references: HashMap<PlotKind, Points>,
@@ -69,30 +69,39 @@ impl Curves {
         }
         if self.truth_of != Some((axis, time)) {
             self.truth_of = Some((axis, time));
-            self.sampling = Sampling::new(timeline.setup(), time);
-            self.truth.clear();
+            self.truth = Sampling::new(timeline.setup(), time);
+            self.true_formulas = None;
             self.references.clear();
             self.formulas.clear();
         }
-        if !self.is_complete() {
-            self.truth =
-                self.sampling.advance(timeline.setup(), self.patience.map_or(Budget::UNLIMITED, Budget::millis));
+        let budget = self.patience.map_or(Budget::UNLIMITED, Budget::millis);
+        self.update_formulas(timeline, time, budget);
+        if !self.truth.is_complete() {
+            self.truth.advance(budget, |t, scratch| timeline.setup().reference.read(t, scratch));
             self.references.clear();
-            self.formulas.clear();
         }
+    }
+
+    fn update_formulas(&mut self, timeline: &Timeline, time: Option<[f64; 2]>, budget: Budget) {
         let formulas_of = timeline.formulas().map(FormulaRun::version);
         if self.formulas_of != formulas_of {
-            let texts =
-                |version: &Option<(Vec<String>, RangeInclusive<u64>, u64)>| version.clone().map(|(texts, ..)| texts);
-            let is_the_same_formulas = texts(&self.formulas_of) == texts(&formulas_of);
+            let [old, new] = [&self.formulas_of, &formulas_of].map(|version| version.as_ref().map(|(texts, ..)| texts));
+            let is_the_same_formulas = old == new;
             self.formulas.retain(|(lane, _), _| is_the_same_formulas && lane.is_none());
+            self.true_formulas.take_if(|_| !is_the_same_formulas);
             self.formulas_of = formulas_of;
+        }
+        let Some(run) = timeline.formulas() else { return };
+        let sampling = self.true_formulas.get_or_insert_with(|| Sampling::new(timeline.setup(), time));
+        if !sampling.is_complete() {
+            sampling.advance(budget, |t, scratch| run.true_row(t, scratch));
+            self.formulas.retain(|(lane, _), _| lane.is_some());
         }
     }
 
     /// False while the reference's curves are still coarse.
     pub(crate) fn is_complete(&self) -> bool {
-        self.sampling.is_complete()
+        self.truth.is_complete() && self.true_formulas.as_ref().is_none_or(Sampling::is_complete)
     }
 
     pub(super) fn character(&self, lane: usize) -> Character {
@@ -109,27 +118,28 @@ impl Curves {
         self.lanes.get(&(lane, kind))
     }
 
-    pub(super) fn formula(&mut self, curve: FormulaCurve, make: impl FnOnce() -> Points) -> Points {
-        self.formulas.entry(curve).or_insert_with(make).clone()
+    /// A lane's curve of two columns of the formulas' table, which `make` works out the first time.
+    pub(super) fn formula(&mut self, lane: usize, columns: [usize; 2], make: impl FnOnce() -> Points) -> Points {
+        self.formulas.entry((Some(lane), columns)).or_insert_with(make).clone()
     }
 
-    /// The reference's own fine grid. `None` marks a jump.
-    pub(super) fn reference_times(&self) -> impl Iterator<Item = Option<f64>> {
-        self.truth.iter().map(|entry| entry.map(|(t, _)| t))
+    /// The reference's curve of the same, on its own fine grid.
+    pub(super) fn true_formula(&mut self, columns: [usize; 2]) -> Points {
+        let Some(sampling) = &self.true_formulas else { return Points::default() };
+        let points = || sampling.curve(|_, row| columns.map(|at| row[at]), gap(columns[0] == FormulaTable::TIME));
+        self.formulas.entry((None, columns)).or_insert_with(points).clone()
     }
 
     /// The reference's curve for `kind`, on its own fine grid.
     pub(super) fn reference(&mut self, kind: PlotKind, point: impl Fn(f64, &Reading) -> Point) -> Points {
-        // Against time the windows are joined; in a plane the joins would be chords.
-        let gap = (kind.family() != super::Family::Timed).then_some([f64::NAN; 2]);
-        let points = || {
-            self.truth
-                .iter()
-                .filter_map(|entry| entry.as_ref().map(|(t, reading)| point(*t, reading)).or(gap))
-                .collect()
-        };
+        let points = || self.truth.curve(point, gap(kind.family() == super::Family::Timed));
         self.references.entry(kind).or_insert_with(points).clone()
     }
+}
+
+/// Against time the windows of samples are joined; in a plane the joins would be chords.
+fn gap(is_against_time: bool) -> Option<Point> {
+    (!is_against_time).then_some([f64::NAN; 2])
 }
 
 fn characters(timeline: &Timeline) -> Vec<Character> {

@@ -149,10 +149,7 @@ pub(super) fn panel(context: &mut Context, kind: PlotKind, lanes: &[usize]) -> P
         panel.y = panel.y.reversed();
     }
     for formula in up.iter().filter(|formula| setup.reference.end().is_some() && !formula.is_against_the_reference) {
-        let times: Vec<Option<f64>> = context.curves.reference_times().collect();
-        let gap = across.is_some().then_some([f64::NAN; 2]);
-        let point = |t: &Option<f64>| t.map(|t| [x, formula.column].map(|column| run.exact(column, t))).or(gap);
-        let points = context.curves.formula((None, [x, formula.column]), || times.iter().filter_map(point).collect());
+        let points = context.curves.true_formula([x, formula.column]);
         panel.add(Series::reference(points).label(setup.reference.kind().label()));
     }
     if let Some(equations) = scenario.equations().filter(|_| kind == PlotKind::Path) {
@@ -182,7 +179,7 @@ fn add_curve(
     style: Series,
 ) {
     let point = |row: &[f64]| -> Point { columns.map(|column| row[column]) };
-    let points = context.curves.formula((Some(lane), columns), || table.rows().map(point).collect());
+    let points = context.curves.formula(lane, columns, || table.rows().map(point).collect());
     let is_timed = columns[0] == FormulaTable::TIME;
     let shown = context
         .cursor

@@ -3,8 +3,9 @@
 use std::f64::consts::TAU;
 
 use crate::base::progress::Budget;
+use crate::figure::{Point, Points};
+use crate::physics::State;
 use crate::physics::reference::ReferenceKind;
-use crate::physics::{Reading, State};
 use crate::run::Setup;
 
 /// The most points on the reference's own grid.
@@ -12,37 +13,43 @@ const MOST_POINTS: usize = 8000;
 const PER_PERIOD: usize = 16;
 
 #[derive(Default)]
-pub(super) struct Sampling {
+pub(super) struct Sampling<T> {
     /// `None` marks a jump from one window of samples to the next.
     times: Vec<Option<f64>>,
     /// By the same places, once they have been read.
-    readings: Vec<Option<Option<Reading>>>,
+    samples: Vec<Option<Option<T>>>,
     /// The places that are still to be read. The next is last.
     unread: Vec<usize>,
 }
 
-impl Sampling {
+impl<T: Clone> Sampling<T> {
     pub(super) fn new(setup: &Setup, time: Option<[f64; 2]>) -> Self {
         let times = times(setup, time);
         let mut unread: Vec<usize> = (0..times.len()).collect();
         unread.sort_by_key(|&place| if place + 1 == times.len() { u32::MAX } else { place.trailing_zeros() });
-        Self { readings: vec![None; times.len()], unread, times }
+        Self { samples: vec![None; times.len()], unread, times }
     }
 
     pub(super) fn is_complete(&self) -> bool {
         self.unread.is_empty()
     }
 
-    /// Gives all the samples so far, in order of time.
-    pub(super) fn advance(&mut self, setup: &Setup, budget: Budget) -> Vec<Option<(f64, Reading)>> {
+    /// Takes more samples with `read`, which is given a time and a state to work in.
+    pub(super) fn advance(&mut self, budget: Budget, read: impl Fn(f64, &mut State) -> Option<T>) {
         let mut scratch = State::default();
         budget.spend(|| {
             for place in self.unread.split_off(self.unread.len().saturating_sub(16)) {
-                self.readings[place] = Some(self.times[place].and_then(|t| setup.reference.read(t, &mut scratch)));
+                self.samples[place] = Some(self.times[place].and_then(|t| read(t, &mut scratch)));
             }
             self.is_complete()
         });
-        self.times.iter().zip(&self.readings).filter_map(|(time, reading)| Some(time.zip((*reading)?))).collect()
+    }
+
+    /// A curve through the samples so far. A jump is a `gap` in it, or else is joined over.
+    pub(super) fn curve(&self, point: impl Fn(f64, &T) -> Point, gap: Option<Point>) -> Points {
+        let read = self.times.iter().zip(&self.samples).filter_map(|(time, sample)| Some((time, sample.as_ref()?)));
+        read.filter_map(|(time, sample)| time.zip(sample.as_ref()).map(|(t, sample)| point(t, sample)).or(gap))
+            .collect()
     }
 }
 

@@ -129,3 +129,24 @@ fn the_reference_keeps_its_envelope_over_many_periods() {
     let reference = figure.columns[0].panels[0].series().find(|series| series.role == Role::Reference).unwrap();
     assert!(reference.points.chunks(64).all(|part| part.iter().any(|point| point[1] > 0.97)));
 }
+
+#[test]
+fn the_true_path_is_sampled_a_slice_at_a_time() {
+    let view = View { kind: PlotKind::Path, ..View::default() };
+    let mut timeline = Timeline::new(&builtin("kepler"));
+    timeline.seek(u64::MAX, Budget::UNLIMITED);
+    focus(&mut timeline, &view, Budget::UNLIMITED);
+    let true_path = |curves: &mut Curves| {
+        let figure = figure(&timeline, &view, curves);
+        figure.columns[0].panels[0].series().find(|series| series.role == Role::Reference).unwrap().points.to_vec()
+    };
+    let whole = true_path(&mut Curves::default());
+    let mut hurried = Curves::default();
+    hurried.patience = Some(0);
+    let mut path = true_path(&mut hurried);
+    assert!(path.len() < 20 && whole.len() > 1000);
+    while !hurried.is_complete() {
+        path = true_path(&mut hurried);
+    }
+    assert_eq!(path, whole);
+}

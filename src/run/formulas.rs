@@ -15,6 +15,8 @@ use crate::physics::reference::Reference;
 /// A lane that reaches this many rows keeps only the extremes in each of so many parts of the run.
 const MOST_ROWS: usize = 100_000;
 const PARTS: f64 = 2048.0;
+/// Steps between looks at the clock. The lanes take turns here, and each step is watched, so the run's own is too long.
+const LONGEST_SLICE: u64 = 256;
 
 /// One lane's values, row by row.
 #[derive(Debug, Default)]
@@ -99,7 +101,7 @@ impl FormulaRun {
     pub(super) fn advance(&mut self, target: u64, budget: Budget) -> bool {
         let target = target.min(*self.steps.end());
         budget.spend(|| {
-            self.advance_to(target.min(self.step + self.setup.slice()).max(self.step));
+            self.advance_to(target.min(self.step + self.setup.slice().min(LONGEST_SLICE)).max(self.step));
             self.step >= target
         })
     }
@@ -162,9 +164,12 @@ impl FormulaRun {
         self.texts.iter().position(|known| known == text).map(|index| (2 + index, &self.quantities[index]))
     }
 
-    /// The reference's value for a column at time `t`. NaN where there is none.
-    pub(crate) fn exact(&self, column: usize, t: f64) -> f64 {
-        let Some(Ok(quantity)) = column.checked_sub(2).and_then(|index| self.quantities.get(index)) else { return t };
-        truth(&self.setup, t, &mut State::default()).map_or(f64::NAN, |exact| quantity.value(t, exact, Some(exact)))
+    /// The reference's row at time `t`, which has no place on the grid.
+    pub(crate) fn true_row(&self, t: f64, scratch: &mut State) -> Option<Vec<f64>> {
+        let exact = truth(&self.setup, t, scratch)?;
+        let value = |quantity: &Result<Quantity>| {
+            quantity.as_ref().map_or(f64::NAN, |quantity| quantity.value(t, exact, Some(exact)))
+        };
+        Some([f64::NAN, t].into_iter().chain(self.quantities.iter().map(value)).collect())
     }
 }

@@ -118,7 +118,9 @@ impl Setup {
         let longer = if self.scenario.equations().is_some() { 4 } else { 1 };
         let small = (longer * 2048 / (self.scenario.system().size() * substeps)).min(longer * 256);
         if small >= 16 {
-            return small;
+            // Reading a numerical reference of particles costs as much as stepping six lanes of RK4.
+            let is_dear = self.reference.particles().is_some() && self.reference.kind() == ReferenceKind::Numerical;
+            return if is_dear { small / 4 } else { small };
         }
         // Each slice backs the lanes up and wakes the threads, so a large system takes several steps.
         let cost = |lane: &LaneSpec| u64::from(lane.substeps) * if lane.method.is_implicit() { 400 } else { 1 };
@@ -298,11 +300,12 @@ impl Simulation {
             let mut watcher = own.flatten().map(|own| |seen: Seen| own.add(&setup.scenario, seen));
             lane.advance_watched(setup, spec, target, marks, watcher.as_mut().map(|watcher| watcher as Watcher));
         };
+        let is_shared = self.lanes.iter().filter_map(Lane::world).any(|world| world.most_threads() > 1);
         let outputs = marks.iter_mut().map(Some).chain(std::iter::repeat_with(|| None));
         let jobs = self.lanes.iter_mut().zip(specs).zip(outputs).filter(|((lane, _), _)| lane.stop().is_none());
         let size =
             setup.scenario.system().size() + if setup.scenario.equations().is_some() { STEP_OF_EQUATIONS } else { 0 };
-        if specs.len() > 1 && size.saturating_mul(target - self.step) > THREAD_WORK {
+        if (specs.len() > 1 || is_shared) && size.saturating_mul(target - self.step) > THREAD_WORK {
             // The dearest methods tend to be listed last, and should start first.
             jobs.collect::<Vec<_>>().into_iter().rev().par_bridge().for_each(advance);
         } else {

@@ -307,12 +307,29 @@ fn the_energy_balance_closes_across_wind_a_blow_and_a_tear() {
 
 #[test]
 fn one_thread_and_many_give_the_same_bits() {
-    let on = |threads| {
-        let mut simulation = Simulation::new(&tearing_sheet());
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| simulation.advance_to(120));
-        states(&simulation)
-    };
-    assert_eq!(on(1), on(4));
+    let large = scenario(
+        "dt = 0.001; steps = 3; gravity = [0, -10, 0]; damping = 0.5; quadratic_drag = 0.3; methods = 'verlet@f32,rk4'; \
+         [cloth]; columns = 61; rows = 90; mass = 0.01; stiffness = 20; [[event]]; step = 1; force = [0.01, 0, 0.02]",
+    );
+    assert_eq!(Simulation::new(&large).lanes()[0].world().unwrap().most_threads(), 3);
+    for scenario in [tearing_sheet(), large] {
+        let on = |threads| {
+            let mut simulation = Simulation::new(&scenario);
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| simulation.advance_to(120));
+            states(&simulation)
+        };
+        assert!(on(1) == on(4));
+    }
+}
+
+#[test]
+fn a_frame_leaves_even_a_quick_numerical_reference_for_later() {
+    let scenario = builtin("elastic-pendulum", &[("steps", "2")]);
+    let mut timeline = Timeline::within(&scenario, Budget::millis(60_000));
+    assert!(timeline.setup().reference.is_pending());
+    assert!(timeline.solve(Budget::UNLIMITED));
+    assert_eq!(timeline.setup().reference.end(), Some(2.0 / 60.0));
 }
 
 #[test]

@@ -90,7 +90,7 @@ impl Reference {
         Self::within(system, schedule, steps, track, Budget::UNLIMITED).0
     }
 
-    /// The same, unless it takes longer than `budget`. It then ends at its start, and comes with the work to do.
+    /// The same, unless it may take longer than `budget`. It then ends at its start, and comes with the work to do.
     pub(crate) fn within(
         system: &System,
         schedule: &Schedule,

@@ -71,7 +71,8 @@ impl ParticleReference {
         }
     }
 
-    /// The same as [`Self::new`], or else a stand-in with the work that is left after `budget`.
+    /// The same as [`Self::new`]. Under a budget, a numerical reference is a stand-in with the work to do, however
+    /// quick that is: finding its scale takes longer than a frame can spare, even when solving it does not.
     pub(super) fn within(
         model: &Arc<Model>,
         schedule: &Schedule,
@@ -121,7 +122,7 @@ impl ParticleReference {
             reference.kind = ReferenceKind::Numerical;
             reference.has_balance = false;
             let mut solving = ParticleSolving::new(reference, &stages);
-            return if solving.advance(budget) {
+            return if budget.left().is_none() && solving.advance(budget) {
                 (solving.finish(), None)
             } else {
                 (solving.stand_in(), Some(solving))
