@@ -72,9 +72,9 @@ impl App {
             Action::Show(Dialog::RuleEditor(Some(rule))) => self.editor.edit(session.scenario(), &rule),
             Action::Show(Dialog::RuleEditor(None)) => self.editor.write(session.scenario()),
             Action::CloseHomework => {
-                self.homework = None;
+                let rows_before = self.homework.take().and_then(|homework| homework.rows_before);
                 if session.view.rows == Homework::ROWS {
-                    session.view.rows = View::opening(session.scenario().system()).rows;
+                    session.view.rows = rows_before.unwrap_or_else(|| View::opening(session.scenario().system()).rows);
                 }
             }
             Action::Prefer(Preference::Theme(theme)) => self.preferences.theme = theme,

@@ -69,7 +69,8 @@ impl App {
             let pack = |(path, bytes): &(PathBuf, Vec<u8>)| {
                 PackedFile::new(path.file_name().unwrap_or_default().to_string_lossy().into_owned(), bytes)
             };
-            self.homework = Some(Homework::open(results.into_iter().map(pack).collect()));
+            let rows_before = self.homework.take().map_or(Some(self.session.view.rows.clone()), |old| old.rows_before);
+            self.homework.insert(Homework::open(results.into_iter().map(pack).collect())).rows_before = rows_before;
             self.notices.dismiss();
             self.session.inspecting = false;
             self.session.view.kind = PlotKind::Lanes;

@@ -72,6 +72,8 @@ pub(crate) struct Homework {
     class: Option<Results>,
     /// The scenario that is to be checked, and since when it has been on screen.
     waiting: Option<(Scenario, f64)>,
+    /// The plots that gave way to its own, and come back when it is closed.
+    pub rows_before: Option<Vec<PlotKind>>,
 }
 
 impl Homework {
@@ -94,6 +96,7 @@ impl Homework {
             one: Results::default(),
             class,
             waiting: None,
+            rows_before: None,
         }
     }
 
@@ -105,7 +108,7 @@ impl Homework {
 
     pub(super) fn resume(stored: &Value) -> Option<Self> {
         let marking: Marking = serde_json::from_value(stored.clone()).ok()?;
-        Some(Self { marking, one: Results::default(), class: None, waiting: None })
+        Some(Self { marking, one: Results::default(), class: None, waiting: None, rows_before: None })
     }
 
     fn ink(&self, outcome: Outcome) -> Ink {

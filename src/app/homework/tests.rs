@@ -2,7 +2,7 @@
 
 use egui_kittest::kittest::Queryable as _;
 
-use super::{Homework, Ink, Outcome};
+use super::{Homework, Ink, Outcome, PlotKind};
 use crate::app::tests::Window;
 
 /// Explicit Euler on the default spring, by hand, with this stiffness.
@@ -87,10 +87,15 @@ fn a_check_stops_when_the_scenario_changes_and_starts_again_when_it_comes_back()
 }
 
 #[test]
-fn closing_the_homework_brings_the_usual_plots_back() {
-    let usual = Window::new().app().session.view.rows.clone();
-    let mut window = Window::with("mine.csv", str::from_utf8(&euler(20.0)).unwrap());
-    assert_ne!(window.app().session.view.rows, usual);
+fn closing_the_homework_brings_the_users_own_plots_back() {
+    let own = [PlotKind::Phase, PlotKind::Energy];
+    let mut window = Window::new();
+    window.app().session.view.rows = own.into();
+    for name in ["first.csv", "second.csv"] {
+        window.app().open_files(&vec![(name.into(), euler(20.0))]);
+        window.finish_marking();
+        assert_eq!(window.app().session.view.rows, Homework::ROWS);
+    }
     window.click("Close");
-    assert_eq!(window.app().session.view.rows, usual);
+    assert_eq!(window.app().session.view.rows, own);
 }
