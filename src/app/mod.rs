@@ -49,6 +49,8 @@ use actions::Actions;
 use egui::{CentralPanel, Context, Frame, Margin, Panel, Ui};
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) use native::run;
+#[cfg(feature = "bench")]
+pub(crate) use session::REFERENCE_BUDGET;
 use session::Session;
 
 use crate::base::i18n::Lang;

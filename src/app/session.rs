@@ -16,7 +16,7 @@ const FRAME_BUDGET: u64 = 5;
 /// The same for playback, when nothing else is to be done.
 const PLAY_BUDGET: u64 = 9;
 /// Milliseconds of a frame that go to the reference.
-const REFERENCE_BUDGET: u64 = 2;
+pub(crate) const REFERENCE_BUDGET: u64 = 2;
 /// After a stall, playback goes on from where it was and does not try to catch up.
 const LONGEST_FRAME: f64 = 0.1;
 

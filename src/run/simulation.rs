@@ -247,7 +247,7 @@ impl Simulation {
     pub(crate) fn advance_reporting(&mut self, target: u64, progress: &Progress) -> Result<()> {
         let steps = self.setup.scenario.steps();
         while self.step < target.min(steps) {
-            let stride = self.slice() * if self.slice() < 256 { 16 } else { 1024 };
+            let stride = self.slice() * self.slice().clamp(16, 1024);
             let all_stopped = self.lanes.iter().all(|lane| lane.stop().is_some());
             self.advance_to(if all_stopped { target } else { target.min(self.step + stride) });
             progress.report(self.step as f32 / steps as f32)?;

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use super::{builtin, median, middle, report};
+use crate::app::REFERENCE_BUDGET;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Budget;
 use crate::plots::{self, Curves, View};
@@ -14,8 +15,6 @@ use crate::scenario::Scenario;
 const STEPS: u64 = 200_000;
 /// The two sides take turns, so that a busy machine slows both alike.
 const TURNS: usize = 101;
-/// What the window gives the reference at a change, and then in each frame.
-const REFERENCE_BUDGETS: [u64; 2] = [2, 6];
 
 fn plain_rk4<const N: usize>(mut y: [f64; N], dt: f64, steps: u64, slope: impl Fn([f64; N]) -> [f64; N]) -> [f64; N] {
     for _ in 0..steps {
@@ -58,7 +57,7 @@ fn slider(name: &str, key: &str, dt: &str) -> Result<()> {
     let mut values = (0..).map(|count: u8| 9.0 + 0.01 * f64::from(count));
     let mut change = |timeline: &mut Timeline| -> Result<()> {
         let changed: Scenario = scenario.edit(|edit| edit.set(key, values.next().unwrap_or_default()))?;
-        timeline.change(&changed, Budget::millis(REFERENCE_BUDGETS[0]));
+        timeline.change(&changed, Budget::millis(REFERENCE_BUDGET));
         Ok(())
     };
     let time = median(41, || {
@@ -72,7 +71,7 @@ fn slider(name: &str, key: &str, dt: &str) -> Result<()> {
     let mut is_done = false;
     while !is_done {
         let start = Instant::now();
-        is_done = timeline.solve(Budget::millis(REFERENCE_BUDGETS[1]));
+        is_done = timeline.solve(Budget::millis(REFERENCE_BUDGET));
         slices.push(start.elapsed().as_secs_f64() * 1e3);
     }
     report(

@@ -16,24 +16,12 @@ impl Dense {
         for row in 0..size {
             self.entries.extend((0..size).map(|column| entry(row, column)));
         }
-        self.swaps.clear();
-        for step in 0..size {
-            let size_in = |row: usize| self.entries[row * size + step].abs();
-            let best = (step..size).max_by(|&a, &b| size_in(a).total_cmp(&size_in(b))).unwrap_or(step);
-            self.swaps.push(best);
-            for column in 0..size {
-                self.entries.swap(step * size + column, best * size + column);
-            }
-            let (above, below) = self.entries.split_at_mut((step + 1) * size);
-            let pivot_row = &above[step * size + step..];
-            for row in below.chunks_exact_mut(size).filter(|row| row[step] != 0.0) {
-                let multiple = row[step] / pivot_row[0];
-                row[step] = multiple;
-                for (entry, pivot_entry) in row[step + 1..].iter_mut().zip(&pivot_row[1..]) {
-                    *entry -= multiple * pivot_entry;
-                }
-            }
-        }
+        self.swaps.resize(size, 0);
+        unrolled_if_small(
+            size,
+            #[inline(always)]
+            |size| eliminate(&mut self.entries[..size * size], &mut self.swaps[..size]),
+        );
     }
 
     /// Whether the determinant is negative.
@@ -47,16 +35,58 @@ impl Dense {
 
     /// Replaces the right side by the solution.
     pub(crate) fn solve(&self, values: &mut [f64]) {
-        let size = values.len();
-        let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
-        for (index, &other) in self.swaps.iter().enumerate() {
-            values.swap(index, other);
+        unrolled_if_small(
+            values.len(),
+            #[inline(always)]
+            |size| substitute(&self.entries[..size * size], &self.swaps[..size], &mut values[..size]),
+        );
+    }
+}
+
+/// Compiles `work` once for each of the usual sizes, whose loops would otherwise cost more than their arithmetic.
+#[inline(always)]
+fn unrolled_if_small(size: usize, mut work: impl FnMut(usize)) {
+    match size {
+        1 => work(1),
+        2 => work(2),
+        3 => work(3),
+        4 => work(4),
+        _ => work(size),
+    }
+}
+
+#[inline(always)]
+fn eliminate(entries: &mut [f64], swaps: &mut [usize]) {
+    let size = swaps.len();
+    for (step, swap) in swaps.iter_mut().enumerate() {
+        let size_in = |row: usize| entries[row * size + step].abs();
+        *swap = (step..size).max_by(|&a, &b| size_in(a).total_cmp(&size_in(b))).unwrap_or(step);
+        for column in 0..size {
+            entries.swap(step * size + column, *swap * size + column);
         }
-        for (index, row) in self.entries.chunks_exact(size).enumerate() {
-            values[index] -= dot(&row[..index], &values[..index]);
+        let (above, below) = entries.split_at_mut((step + 1) * size);
+        let pivot_row = &above[step * size + step..];
+        for row in below.chunks_exact_mut(size).filter(|row| row[step] != 0.0) {
+            let multiple = row[step] / pivot_row[0];
+            row[step] = multiple;
+            for (entry, pivot_entry) in row[step + 1..].iter_mut().zip(&pivot_row[1..]) {
+                *entry -= multiple * pivot_entry;
+            }
         }
-        for (index, row) in self.entries.chunks_exact(size).enumerate().rev() {
-            values[index] = (values[index] - dot(&row[index + 1..], &values[index + 1..])) / row[index];
-        }
+    }
+}
+
+#[inline(always)]
+fn substitute(factors: &[f64], swaps: &[usize], values: &mut [f64]) {
+    let size = values.len();
+    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+    for (index, &other) in swaps.iter().enumerate() {
+        values.swap(index, other);
+    }
+    for (index, row) in factors.chunks_exact(size).enumerate() {
+        values[index] -= dot(&row[..index], &values[..index]);
+    }
+    for (index, row) in factors.chunks_exact(size).enumerate().rev() {
+        values[index] = (values[index] - dot(&row[index + 1..], &values[index + 1..])) / row[index];
     }
 }
