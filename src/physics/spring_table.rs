@@ -196,20 +196,28 @@ pub(super) fn dot<R: Real, const D: usize>(a: [R; D], b: [R; D]) -> R {
     total
 }
 
-/// A spring's length and unit direction. At length 0 it has no direction, so it gives no force.
+/// A spring's length and unit direction.
 #[inline(always)]
 pub(super) fn geometry<R: Real, const D: usize>(span: [R; D], sign: f64) -> (R, [R; D]) {
+    let length = length(span, sign);
+    (length, direction(span, sign, length))
+}
+
+#[inline(always)]
+pub(super) fn length<R: Real, const D: usize>(span: [R; D], sign: f64) -> R {
+    if D == 1 { R::of(sign) * span[0] } else { dot(span, span).sqrt() }
+}
+
+/// At length 0 a spring has no direction, so it gives no force.
+#[inline(always)]
+pub(super) fn direction<R: Real, const D: usize>(span: [R; D], sign: f64, length: R) -> [R; D] {
     if D == 1 {
-        return (R::of(sign) * span[0], [R::of(sign); D]);
+        return [R::of(sign); D];
     }
-    let length = dot(span, span).sqrt();
     let inverse = if length > R::ZERO { R::ONE / length } else { R::ZERO };
-    (
-        length,
-        from_fn(
-            #[inline(always)]
-            |axis| span[axis] * inverse,
-        ),
+    from_fn(
+        #[inline(always)]
+        |axis| span[axis] * inverse,
     )
 }
 

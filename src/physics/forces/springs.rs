@@ -1,10 +1,12 @@
 //! Springs and their dashpots: the tension `K·(length − rest) + dashpot·(rate of change of length)`, equal and
 //! opposite on the two ends.
 
+use std::array::from_fn;
+
 use super::{Description, Force, ForceLook, Gives, Law, LinearPart};
 use crate::base::i18n::tr;
 use crate::formula::Real;
-use crate::physics::spring_table::{Pulls, RUN, SHORT_RUN, dot, geometry, specialised};
+use crate::physics::spring_table::{Pulls, RUN, SHORT_RUN, direction, dot, geometry, length, specialised};
 use crate::physics::{Jacobian, Model, State, Totals, World, sum_of};
 
 pub(crate) struct Springs;
@@ -66,6 +68,7 @@ fn add_runs<R: Real, const D: usize, const DASHPOTS: bool, const N: usize>(
     static ALL_INTACT: [f64; RUN] = [1.0; RUN];
     let table = &*world.table;
     let Pulls(pulls) = &mut Pulls([[R::ZERO; N]; D]);
+    let Pulls([lengths]) = &mut Pulls([[R::ZERO; N]]);
     for run in &table.runs {
         let Some(run) = run.reaching(out.particles()) else { continue };
         let x = run.ends::<R, D>(x);
@@ -75,9 +78,21 @@ fn add_runs<R: Real, const D: usize, const DASHPOTS: bool, const N: usize>(
         let dashpot = run.part(&table.dashpot);
         let sign = run.part(&table.sign);
         let intact = if world.has_broken_springs { run.part(&world.intact) } else { &ALL_INTACT[..run.len] };
+        // The square roots and the divisions have a loop each. In one, the processor would wait for both in turn.
         for i in 0..run.len.min(N) {
-            let (length, direction) = geometry(x.difference(i), sign[i]);
-            let mut tension = R::of(stiffness[i]) * (length - R::of(rest[i]));
+            let span = x.difference(i);
+            lengths[i] = length(span, sign[i]);
+            for axis in 0..D {
+                pulls[axis][i] = span[axis];
+            }
+        }
+        for i in 0..run.len.min(N) {
+            let span: [R; D] = from_fn(
+                #[inline(always)]
+                |axis| pulls[axis][i],
+            );
+            let direction = direction(span, sign[i], lengths[i]);
+            let mut tension = R::of(stiffness[i]) * (lengths[i] - R::of(rest[i]));
             if DASHPOTS {
                 tension += R::of(dashpot[i]) * dot(direction, v.difference(i));
             }
