@@ -1,8 +1,36 @@
-//! The part of a flat array that belongs to some consecutive particles. Forces add to it, so that several threads can
-//! share one system.
+//! How several threads share one system: each works on the numbers of some consecutive particles.
 
 use std::ops::Range;
 
+use super::World;
+
+impl World {
+    /// How many threads a step is worth.
+    pub(crate) fn most_threads(&self) -> usize {
+        self.table.most_parts
+    }
+
+    /// Only a thread of the pool shares its work, since any other would have to wake the pool each time.
+    #[inline(always)]
+    pub(super) fn threads(&self) -> usize {
+        let most = self.most_threads();
+        if most > 1 && rayon::current_thread_index().is_some() { most.min(rayon::current_num_threads()) } else { 1 }
+    }
+
+    /// Fills a flat array with `fill`, which is given where a piece of it starts, and that piece.
+    #[inline(always)]
+    pub(crate) fn fill_in_pieces<R: Send>(&self, flat: &mut [R], fill: impl Fn(usize, &mut [R]) + Sync) {
+        match self.threads() {
+            1 => fill(0, flat),
+            threads => Totals::of(flat, self.count()).share_among(threads, &|part| {
+                let starts = (part.first..).step_by(part.count);
+                starts.zip(part.axes()).for_each(|(start, piece)| fill(start, piece));
+            }),
+        }
+    }
+}
+
+/// The part of a flat array that belongs to some consecutive particles, for forces to add to.
 pub(crate) struct Totals<'a, R> {
     /// Empty past the system's dimension.
     axes: [&'a mut [R]; 3],
@@ -27,10 +55,12 @@ impl<'a, R: Send> Totals<'a, R> {
     }
 
     /// Cuts it into equal parts, one for each of `threads`, and does `work` on them all at once.
+    #[inline(always)]
     pub(super) fn share_among(mut self, threads: usize, work: &(impl Fn(&mut Self) + Sync)) {
-        if threads < 2 {
-            return work(&mut self);
-        }
+        if threads < 2 { work(&mut self) } else { self.share_halves(threads, work) }
+    }
+
+    fn share_halves(self, threads: usize, work: &(impl Fn(&mut Self) + Sync)) {
         let len = self.particles().len() * (threads / 2) / threads;
         let [x, y, z] = self.axes.map(|axis| axis.split_at_mut(len.min(axis.len())));
         let lower = Self { axes: [x.0, y.0, z.0], ..self };

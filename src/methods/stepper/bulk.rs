@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::mem::take;
+use std::sync::Mutex;
 
 use super::expression::{Deferred, Evaluator, Handle, Node};
 use super::newton::Newton;
@@ -53,7 +54,7 @@ impl Memory {
 pub(crate) struct Workspace<R> {
     nodes: RefCell<Vec<Node<R>>>,
     buffers: Vec<Vec<R>>,
-    spare: Vec<Vec<R>>,
+    spare: Mutex<Vec<Vec<R>>>,
     newton: Newton<R>,
     /// Each spring's multiplier in a projection.
     multipliers: Vec<R>,
@@ -66,7 +67,7 @@ pub(crate) struct Bulk<'a, R> {
     memory: &'a mut Memory,
     nodes: &'a RefCell<Vec<Node<R>>>,
     buffers: &'a mut Vec<Vec<R>>,
-    spare: &'a mut Vec<Vec<R>>,
+    spare: &'a Mutex<Vec<Vec<R>>>,
     newton: &'a mut Newton<R>,
     multipliers: &'a mut Vec<R>,
     /// Buffers in use, from the first.
@@ -179,17 +180,17 @@ impl<'a, R: Real> Bulk<'a, R> {
         index
     }
 
-    fn write(&mut self, term: Deferred<R>, start: usize, out: &mut [R]) {
-        Evaluator { nodes: &self.nodes.borrow(), buffers: self.buffers, spare: self.spare }.write(term, start, out);
-    }
-
     fn evaluate(&mut self, term: Deferred<R>) -> usize {
-        self.produce(|s, out| s.write(term, 0, out))
+        self.produce(|s, out| {
+            let evaluator = Evaluator { nodes: &s.nodes.borrow(), buffers: s.buffers, spare: s.spare };
+            s.world.fill_in_pieces(out, |start, piece| evaluator.write(term, start, piece));
+        })
     }
 
     fn entry(&mut self, value: Val<Self>, index: usize) -> R {
         let mut out = [R::ZERO];
-        self.write(value.0.term, index, &mut out);
+        let evaluator = Evaluator { nodes: &self.nodes.borrow(), buffers: self.buffers, spare: self.spare };
+        evaluator.write(value.0.term, index, &mut out);
         out[0]
     }
 

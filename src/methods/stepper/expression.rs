@@ -5,6 +5,7 @@
 //! the plain numbers would.
 
 use std::cell::RefCell;
+use std::sync::Mutex;
 
 use super::Operand;
 use crate::formula::{Binary, Real, Unary};
@@ -70,19 +71,19 @@ impl<R: Real> Operand for Handle<'_, R> {
 pub(super) struct Evaluator<'a, R> {
     pub nodes: &'a [Node<R>],
     pub buffers: &'a [Vec<R>],
-    /// Blocks for intermediate results, reused.
-    pub spare: &'a mut Vec<Vec<R>>,
+    /// Blocks for intermediate results, reused by any thread.
+    pub spare: &'a Mutex<Vec<Vec<R>>>,
 }
 
 impl<R: Real> Evaluator<'_, R> {
     /// Writes the term's entries from `start` on into `out`.
-    pub(super) fn write(&mut self, term: Deferred<R>, start: usize, out: &mut [R]) {
+    pub(super) fn write(&self, term: Deferred<R>, start: usize, out: &mut [R]) {
         for (index, block) in out.chunks_mut(BLOCK).enumerate() {
             self.block(term, start + index * BLOCK, block);
         }
     }
 
-    fn block(&mut self, term: Deferred<R>, start: usize, out: &mut [R]) {
+    fn block(&self, term: Deferred<R>, start: usize, out: &mut [R]) {
         let node = match term {
             Deferred::Uniform(value) => return out.fill(value),
             Deferred::Buffer(index) => return out.copy_from_slice(&self.buffers[index][start..][..out.len()]),
@@ -121,7 +122,7 @@ impl<R: Real> Evaluator<'_, R> {
     /// Every closure here captures by value. A number behind a reference might alias `out`, for all
     /// the compiler knows, and the loop would not be vectorised.
     fn combine(
-        &mut self,
+        &self,
         a: Deferred<R>,
         b: Deferred<R>,
         start: usize,
@@ -145,7 +146,8 @@ impl<R: Real> Evaluator<'_, R> {
         let b = match stored(b) {
             Some(values) => values,
             None => {
-                let block = scratch.insert(self.spare.pop().unwrap_or_else(|| vec![R::ZERO; BLOCK]));
+                let reused = self.spare.lock().ok().and_then(|mut spare| spare.pop());
+                let block = scratch.insert(reused.unwrap_or_else(|| vec![R::ZERO; BLOCK]));
                 self.block(b, start, &mut block[..len]);
                 &block[..len]
             }
@@ -164,6 +166,10 @@ impl<R: Real> Evaluator<'_, R> {
                 move || out.iter_mut().zip(b).for_each(|(a, &b)| *a = operation(*a, b)),
             );
         }
-        self.spare.extend(scratch);
+        if let Some(block) = scratch
+            && let Ok(mut spare) = self.spare.lock()
+        {
+            spare.push(block);
+        }
     }
 }

@@ -133,25 +133,10 @@ impl World {
     }
 
     fn accelerate<R: Real>(&self, x: &[R], v: &[R], t: R, left_out: Option<Gives>, out: &mut [R]) {
-        let mut totals = Totals::of(out, self.count());
-        match self.threads_for_forces() {
-            1 => self.add_up_forces(x, v, t, left_out, &mut totals),
-            threads => totals.share_among(threads, &|part| self.add_up_forces(x, v, t, left_out, part)),
-        }
+        Totals::of(out, self.count()).share_among(self.threads(), &|part| self.add_up_forces(x, v, t, left_out, part));
         for entry in self.pinned_entries() {
             out[entry] = R::ZERO;
         }
-    }
-
-    /// Only a thread of the pool shares its work, since any other would have to wake the pool each time.
-    fn threads_for_forces(&self) -> usize {
-        let most = self.most_threads();
-        if most > 1 && rayon::current_thread_index().is_some() { most.min(rayon::current_num_threads()) } else { 1 }
-    }
-
-    /// How many threads one evaluation of the forces is worth.
-    pub(crate) fn most_threads(&self) -> usize {
-        self.table.most_parts
     }
 
     fn add_up_forces<R: Real>(&self, x: &[R], v: &[R], t: R, left_out: Option<Gives>, out: &mut Totals<R>) {
