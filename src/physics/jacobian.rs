@@ -77,6 +77,7 @@ fn apply<R: Real, const D: usize, const DASHPOTS: bool>(
         *out = own * change;
     }
     let Pulls(pulls) = &mut Pulls([[R::ZERO; RUN]; D]);
+    let totals = &mut Totals::of(out, world.count());
     for run in &world.table.runs {
         let change = run.ends::<R, D>(change);
         let along = run.part(&matrix.along);
@@ -96,7 +97,7 @@ fn apply<R: Real, const D: usize, const DASHPOTS: bool>(
                 pulls[axis][i] = -(axial * direction[axis] + across[i] * stretch[axis]);
             }
         }
-        run.scatter(pulls, &mut Totals::of(out, world.count()));
+        run.scatter(pulls, totals);
     }
     for entry in world.pinned_entries() {
         out[entry] = R::ZERO;

@@ -73,6 +73,18 @@ fn truth<'a>(setup: &'a Setup, t: f64, state: &'a mut State) -> Option<Situation
     })
 }
 
+/// A row of a [`FormulaTable`]. A formula that did not compile has no value.
+fn row(
+    quantities: &[Result<Quantity>],
+    [place, t]: [f64; 2],
+    own: Situation,
+    exact: Option<Situation>,
+) -> impl Iterator<Item = f64> {
+    let value =
+        move |quantity: &Result<Quantity>| quantity.as_ref().map_or(f64::NAN, |quantity| quantity.value(t, own, exact));
+    [place, t].into_iter().chain(quantities.iter().map(value))
+}
+
 impl FormulaRun {
     /// Records `steps`, starting from a simulation that is not past them.
     pub(super) fn new(start: &Simulation, texts: &[String], steps: RangeInclusive<u64>) -> Self {
@@ -122,9 +134,7 @@ impl FormulaRun {
                     Body::Equations(body) => Situation::Equations(&body.equations, &body.state),
                 };
                 let exact = if needs_truth { truth(setup, t, &mut scratch) } else { None };
-                let value =
-                    |quantity: &Result<Quantity>| quantity.as_ref().map_or(f64::NAN, |it| it.value(t, own, exact));
-                table.cells.extend([place, t].into_iter().chain(quantities.iter().map(value)));
+                table.cells.extend(row(quantities, [place, t], own, exact));
                 if table.rows().len() >= MOST_ROWS {
                     table.thin((steps.end() - steps.start()) as f64 / PARTS);
                 }
@@ -167,9 +177,6 @@ impl FormulaRun {
     /// The reference's row at time `t`, which has no place on the grid.
     pub(crate) fn true_row(&self, t: f64, scratch: &mut State) -> Option<Vec<f64>> {
         let exact = truth(&self.setup, t, scratch)?;
-        let value = |quantity: &Result<Quantity>| {
-            quantity.as_ref().map_or(f64::NAN, |quantity| quantity.value(t, exact, Some(exact)))
-        };
-        Some([f64::NAN, t].into_iter().chain(self.quantities.iter().map(value)).collect())
+        Some(row(&self.quantities, [f64::NAN, t], exact, Some(exact)).collect())
     }
 }
