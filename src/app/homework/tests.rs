@@ -87,6 +87,15 @@ fn a_check_stops_when_the_scenario_changes_and_starts_again_when_it_comes_back()
 }
 
 #[test]
+fn closing_the_homework_brings_the_usual_plots_back() {
+    let usual = Window::new().app().session.view.rows.clone();
+    let mut window = Window::with("mine.csv", str::from_utf8(&euler(20.0)).unwrap());
+    assert_ne!(window.app().session.view.rows, usual);
+    window.click("Close");
+    assert_eq!(window.app().session.view.rows, usual);
+}
+
+#[test]
 fn closing_the_homework_brings_the_users_own_plots_back() {
     let own = [PlotKind::Phase, PlotKind::Energy];
     let mut window = Window::new();
