@@ -15,6 +15,7 @@ mod source;
 mod stored;
 mod typed;
 
+use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -45,8 +46,12 @@ impl Desk {
     }
 
     fn command(&self, arguments: &str) -> Command {
+        self.command_of(arguments.split_whitespace())
+    }
+
+    fn command_of(&self, words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_springlab"));
-        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command.args(words).current_dir(self.0.path());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("LANGUAGE").env("LC_ALL", "C");
         command
     }
@@ -63,6 +68,14 @@ impl Desk {
         let outcome = self.run(arguments);
         assert_eq!(outcome.code, 0, "{arguments}: {}", outcome.err);
         outcome.out
+    }
+
+    /// What a command that must succeed prints, where its arguments are quoted as in a shell.
+    #[track_caller]
+    fn ok_quoted(&self, arguments: &str) -> String {
+        let output = self.command_of(shlex::split(arguments).unwrap()).output().unwrap();
+        assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
     }
 
     /// Asserts that a command is refused as bad input, with these words.

@@ -66,20 +66,34 @@ fn replay(release: &str, extension: &str, compare: impl Fn(&str, &str, &str)) {
     let commands = std::fs::read_to_string(folder.join("commands.txt")).unwrap();
     let commands = commands.lines().map(|line| line.split_once(' ').unwrap());
     let commands: Vec<_> = commands.filter(|(file, _)| file.ends_with(extension)).collect();
-    assert!(commands.len() >= 22, "two for each of the eleven scenarios");
+    let files =
+        folder.read_dir().unwrap().filter(|file| file.as_ref().unwrap().path().extension().unwrap() == extension);
+    assert_eq!(commands.len(), files.count(), "each file has its command");
     for (file, arguments) in commands {
-        compare(&std::fs::read_to_string(folder.join(file)).unwrap(), &Desk::new().ok(arguments), file);
+        compare(&std::fs::read_to_string(folder.join(file)).unwrap(), &Desk::new().ok_quoted(arguments), file);
     }
+}
+
+fn compare_json_texts(recorded: &str, found: &str, file: &str) {
+    compare_json(&serde_json::from_str(recorded).unwrap(), Some(&serde_json::from_str(found).unwrap()), file);
 }
 
 #[test]
 fn the_csv_of_3c028b3() {
-    replay("3c028b3", ".csv", compare_csv);
+    replay("3c028b3", "csv", compare_csv);
 }
 
 #[test]
 fn the_json_of_3c028b3() {
-    replay("3c028b3", ".json", |recorded, found, file| {
-        compare_json(&serde_json::from_str(recorded).unwrap(), Some(&serde_json::from_str(found).unwrap()), file);
-    });
+    replay("3c028b3", "json", compare_json_texts);
+}
+
+#[test]
+fn the_csv_of_aa30a27() {
+    replay("aa30a27", "csv", compare_csv);
+}
+
+#[test]
+fn the_json_of_aa30a27() {
+    replay("aa30a27", "json", compare_json_texts);
 }
