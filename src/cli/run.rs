@@ -231,7 +231,7 @@ fn summary(simulation: &Simulation, out: &mut dyn Write) -> std::io::Result<()> 
     for row in simulation.rows() {
         let mut cells = state(row.method(), row.reading());
         let measures =
-            [(has_score, row.total_drift()), (has_walls, row.scaled(row.wall_energy())), (!balance, row.error())];
+            [(has_score, row.scaled_excess()), (has_walls, row.scaled(row.wall_energy())), (!balance, row.error())];
         cells.extend(
             measures
                 .into_iter()

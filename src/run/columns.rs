@@ -10,13 +10,11 @@ pub(crate) struct Column {
     pub name: String,
     /// The same for every method.
     pub shared: bool,
-    /// In a wide table it comes after every method's other columns, which were released before it.
-    pub is_appended: bool,
     pub value: CellReader,
 }
 
 fn column(name: impl Into<String>, value: impl Fn(&Row) -> Option<f64> + 'static) -> Column {
-    Column { name: name.into(), shared: false, is_appended: false, value: Box::new(value) }
+    Column { name: name.into(), shared: false, value: Box::new(value) }
 }
 
 fn exact_column(name: &str, value: impl Fn(&Row) -> Option<f64> + 'static) -> Column {
@@ -45,7 +43,6 @@ fn of_particles(model: &Model, has_balance: bool) -> Vec<Column> {
         own.chain(exact).chain([column("drift", Row::drift), column("error", Row::error)]).collect();
     columns.extend(has_balance.then(|| column("balance", Row::balance)));
     columns.extend(model.walls.map(|_| column("wall_energy", |row| Some(row.wall_energy()))));
-    columns.extend(model.walls.map(|_| Column { is_appended: true, ..column("total_drift", Row::total_drift) }));
     columns
 }
 

@@ -4,7 +4,7 @@ use crate::physics::Reading;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Ledger {
-    /// What putting particles back on walls has added, J. The column `drift` leaves it out, and `total_drift` does not.
+    /// What putting particles back on walls has added, J. It is a part of the drift or the balance.
     pub wall_energy: f64,
     /// Losses (drag, dashpots, walls, tears) less work (wind, drive, impulses, dragging), J. Power
     /// is summed by the trapezoid rule, and only when the run has a balance.

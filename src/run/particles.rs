@@ -139,7 +139,10 @@ impl ParticleLane {
         if is_outside {
             let before = self.world.potential_energy(&self.state, self.survey);
             self.disturb(|body| body.world.bounce(&mut body.state, round));
-            self.ledger.wall_energy += self.world.potential_energy(&self.state, self.survey) - before;
+            let added = self.world.potential_energy(&self.state, self.survey) - before;
+            self.ledger.wall_energy += added;
+            // A true wall does no such work, so the ledger must not excuse it.
+            self.ledger.spent += added;
         }
         is_outside
     }

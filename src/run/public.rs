@@ -139,9 +139,9 @@ impl Row {
         self.mark.reading.energy
     }
 
-    /// `(energy − reference energy) / scale`, where there is a reference. It leaves out the energy that walls have added.
+    /// `(energy − reference energy) / scale`, where there is a reference.
     pub fn drift(&self) -> Option<f64> {
-        self.exact.and_then(|exact| self.scaled(self.setup.excess(&self.mark, Some(&exact))?))
+        self.exact.and(self.scaled_excess())
     }
 
     /// The distance from the reference's position, where there is a reference.
@@ -154,14 +154,14 @@ impl Row {
         self.stop.is_some()
     }
 
-    /// `(change in energy + losses − work) / scale`, for a run that keeps a balance.
+    /// `(change in energy + losses − work) / scale`, where there is no reference.
     pub(crate) fn balance(&self) -> Option<f64> {
-        self.scaled(self.setup.balance(&self.mark)).filter(|_| self.setup.reference.has_balance())
+        self.scaled_excess().filter(|_| self.setup.reference.has_balance())
     }
 
-    /// Drift or balance, whichever the run has, with the walls' share.
-    pub(crate) fn total_drift(&self) -> Option<f64> {
-        self.scaled(self.channel(super::Channel::Excess))
+    /// Drift or balance, whichever the run has.
+    pub(crate) fn scaled_excess(&self) -> Option<f64> {
+        self.scaled(self.setup.excess(&self.mark, self.exact.as_ref())?)
     }
 
     /// An energy as a part of the scale.

@@ -45,7 +45,7 @@ impl Channel {
             Self::Step => step,
             Self::Time => t,
             Self::Energy => reading.energy,
-            Self::Excess => setup.excess(mark, exact).map_or(f64::NAN, |excess| excess + mark.ledger.wall_energy),
+            Self::Excess => setup.excess(mark, exact).unwrap_or(f64::NAN),
             // A reference that has decayed to nothing leaves no ratio.
             Self::Ratio => {
                 exact.filter(|exact| exact.energy > 1e-290).map_or(f64::NAN, |exact| reading.energy / exact.energy)

@@ -135,11 +135,6 @@ impl Setup {
         })
     }
 
-    /// The change in a lane's energy plus what it has lost, J.
-    pub(super) fn balance(&self, mark: &Sample) -> f64 {
-        mark.reading.energy - self.starting_energy + mark.ledger.spent
-    }
-
     /// Whether there is no reference, and the balance rests on summed power. That sum has an error as large as a good
     /// method's, so it is no score.
     pub(crate) fn has_only_a_rough_balance(&self) -> bool {
@@ -149,17 +144,16 @@ impl Setup {
             Action::Retune(model) => has_power(model),
             action => matches!(action, Action::Force { .. }),
         };
-        self.reference.kind() == ReferenceKind::Balance
+        self.reference.has_balance()
             && (self.scenario.model().is_some_and(|model| has_power(model))
                 || self.scenario.schedule().events().iter().any(adds_power))
     }
 
-    /// The energy beyond what a lane should have, J, apart from the walls' share: against the reference, or else by
-    /// the ledger.
+    /// The energy beyond what a lane should have, J: against the reference, or else by the ledger.
     pub(super) fn excess(&self, mark: &Sample, exact: Option<&Reading>) -> Option<f64> {
         match self.reference.kind() {
-            ReferenceKind::Balance => Some(self.balance(mark)),
-            _ => exact.map(|exact| mark.reading.energy - mark.ledger.wall_energy - exact.energy),
+            ReferenceKind::Balance => Some(mark.reading.energy - self.starting_energy + mark.ledger.spent),
+            _ => exact.map(|exact| mark.reading.energy - exact.energy),
         }
     }
 }

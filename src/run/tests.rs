@@ -174,10 +174,11 @@ fn the_tutorials_ball() {
 }
 
 #[test]
-fn wall_contacts_are_left_out_of_drift() {
+fn the_drift_of_a_method_that_falls_exactly_is_all_from_the_walls() {
     // Verlet and RK4 are exact under constant gravity, so all their change of energy is the walls'.
     for row in &rows_at(&builtin("ball", &[]), 1200)[3..] {
-        assert!(row.drift().unwrap().abs() < 1e-10 && row.wall_energy().abs() > 1.0, "{row:?}");
+        assert!(row.wall_energy().abs() > 1.0, "{row:?}");
+        assert_near(row.drift().unwrap(), row.scaled(row.wall_energy()).unwrap(), 1e-9);
     }
 }
 

@@ -56,11 +56,25 @@ walls = { min = -9, max = 0.8, contact = 'exact' }";
 }
 
 #[test]
-fn the_whole_drift_counts_what_putting_the_ball_back_adds() {
+fn drift_counts_what_putting_the_ball_back_adds() {
     let rows = every_row(&bounce(&[("methods", "verlet"), ("walls.contact", "put-back")]));
     let last = rows.last().unwrap();
-    assert!(last.drift().unwrap().abs() < 1e-9 && last.energy() > 10.5);
-    assert_near(last.value("total_drift").unwrap(), last.energy() / 9.81 - 1.0, 1e-6);
+    assert!(last.energy() > 10.5);
+    assert_near(last.drift().unwrap(), last.energy() / 9.81 - 1.0, 1e-6);
+    assert_eq!((last.value("drift"), last.value("total_drift")), (last.drift(), None));
+}
+
+#[test]
+fn without_a_reference_the_balance_counts_it_too() {
+    // The spring is slack and never breaks. That it could is enough to leave the system without a reference.
+    let text = "dt = '1/60'\nsteps = 200\nmethods = 'verlet'\ngravity = -10\nwalls = { min = 0, max = 2 }
+particle = [{ name = 'a', position = 1 }, { name = 'b', position = 1.5, pinned = true }]
+spring = [{ between = ['a', 'b'], stiffness = 0, break_above = 99 }]";
+    let rows = every_row(&Scenario::from_toml(text).unwrap());
+    let last = rows.last().unwrap();
+    let gained = last.energy() - rows[0].energy();
+    assert!(gained > 0.1 && last.drift().is_none());
+    assert_near(last.balance().unwrap(), last.scaled(gained).unwrap(), 1e-9);
 }
 
 #[test]

@@ -1,8 +1,9 @@
 //! What a release printed, which every later build must print too: the same columns in the same order, the same
 //! keys and the same numbers. Columns and keys may be added.
 //!
-//! Each folder of `tests/record` was written by the release it is named after, with `tests/record/make.sh`, and is
-//! never edited.
+//! Each folder of `tests/record` was written by the release it is named after, with `tests/record/make.sh`. It holds
+//! what is right today: a number or a column that `CHANGELOG.md` withdraws is taken out of it or worked out from the
+//! release's other numbers, and never copied from a later build.
 
 use std::path::Path;
 
@@ -15,16 +16,9 @@ fn is_close(recorded: f64, found: f64) -> bool {
     (recorded - found).abs() <= 1e-9 * recorded.abs().max(1e-3)
 }
 
-/// The shipped rule `bullet` of 3c028b3 added the forces before it damped, which Bullet does not. Its rows under
-/// damping were wrong, and a test of terminal speeds holds the right ones.
-const CORRECTED: &str = "bullet";
-
 fn compare_csv(recorded: &str, found: &str, place: &str) {
     assert_eq!(recorded.lines().count(), found.lines().count(), "the number of rows of {place}");
     for (index, (recorded, found)) in recorded.lines().zip(found.lines()).enumerate() {
-        if [recorded, found].iter().all(|line| line.split(',').next() == Some(CORRECTED)) {
-            continue;
-        }
         let mut cells = found.split(',');
         for expected in recorded.split(',') {
             let cell = cells.next().unwrap_or("nothing");
@@ -39,7 +33,6 @@ fn compare_csv(recorded: &str, found: &str, place: &str) {
 
 fn compare_json(recorded: &Value, found: Option<&Value>, place: &str) {
     match (recorded, found.unwrap_or_else(|| panic!("{place} is missing"))) {
-        (_, found) if recorded["method"] == CORRECTED && found["method"] == CORRECTED => {}
         (Value::Object(fields), found) => {
             for (key, field) in fields {
                 compare_json(field, found.get(key), &format!("{place}.{key}"));

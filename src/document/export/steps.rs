@@ -62,12 +62,8 @@ pub(crate) fn write_steps(
         ids.iter().map(|id| if layout == StepsFormat::Json { json!(id).to_string() } else { quoted(id) }).collect();
     let keys: Vec<String> = columns.iter().map(|column| format!(",\"{}\":", column.name)).collect();
     let (shared, own): (Vec<&Column>, Vec<&Column>) = columns.iter().partition(|column| column.shared);
-    let (appended, own): (Vec<&Column>, Vec<&Column>) = own.into_iter().partition(|column| column.is_appended);
-    let lanes = 0..ids.len();
-    let wide: Vec<(usize, &Column)> = [own, appended]
-        .iter()
-        .flat_map(|group| lanes.clone().flat_map(move |lane| group.iter().map(move |&column| (lane, column))))
-        .collect();
+    let wide: Vec<(usize, &Column)> =
+        (0..ids.len()).flat_map(|lane| own.iter().map(move |&column| (lane, column))).collect();
     let header = |columns: &[&Column]| columns.iter().map(|column| format!(",{}", column.name)).collect::<String>();
     match layout {
         StepsFormat::Csv => writeln!(out, "method,step,t{}", header(&columns.iter().collect::<Vec<_>>()))?,

@@ -161,6 +161,11 @@ impl ChainModes {
         })
     }
 
+    /// The energy at static equilibrium. A free chain that falls has none.
+    pub(super) fn equilibrium_energy(&self) -> Option<f64> {
+        (self.shapes.ends != Ends::Free || self.gravity == 0.0).then_some(self.least_energy)
+    }
+
     /// Writes the masses at `t` after the start.
     pub(super) fn write(&self, t: f64, state: &mut State) {
         let (moved, speeds): (Vec<f64>, Vec<f64>) =
@@ -222,19 +227,39 @@ drive = {{ force = 3, omega = 5, particle = 'm61' }}\nevent = [{{ step = 50, par
             let mut state = State::default();
             run.setup().reference.write(run.time(), &mut state);
             assert!(crate::run::distance_between(&state.x, &run.lanes()[0].state().x) < 1e-8, "{ends}");
-            assert!(row.value("balance").is_some());
+            assert!(row.value("balance").is_none());
         }
     }
 
     #[test]
     fn one_more_mass_at_the_far_end_leaves_the_drift_as_it_was() {
-        let drift = |count: &str| {
-            let chain =
-                Scenario::builtin("chain").unwrap().with("chain.count", count).unwrap().with("damping", "3").unwrap();
-            let mut run = Simulation::new(&chain.with("methods", "verlet").unwrap());
-            run.advance_to(u64::MAX);
-            run.rows()[0].drift().unwrap()
-        };
-        assert!((drift("201") / drift("200") - 1.0).abs() < 1e-6);
+        // The reference is normal modes up to 200 masses, and Fourier modes from there on.
+        for forces in ["", "drive = { force = 900, omega = 9, particle = 'm3' }"] {
+            let drift = |count: u32| {
+                let text = format!(
+                    "dt = 0.01\nsteps = 200\nmethods = 'verlet'\ndamping = 3\n{forces}
+chain = {{ count = {count}, stiffness = 1000, pluck = 3, amplitude = 0.4 }}"
+                );
+                let mut run = Simulation::new(&Scenario::from_toml(&text).unwrap());
+                run.advance_to(u64::MAX);
+                run.rows()[0].drift().unwrap()
+            };
+            assert!((drift(201) / drift(200) - 1.0).abs() < 1e-6, "{forces}");
+        }
+    }
+
+    #[test]
+    fn a_chain_under_gravity_is_scaled_by_its_energy_above_equilibrium() {
+        // Spring j from the free end carries j weights at equilibrium, and the start has no stretch. Letting it
+        // down releases the sum of (j·m·g)²/(2K), where m·g = 2 N and K = 1000 N/m.
+        for count in [200.0, 201.0, 3000.0] {
+            let text = format!(
+                "dt = 0.01\nsteps = 9\ngravity = 2
+chain = {{ count = {count}, stiffness = 1000, amplitude = 0, ends = 'fixed-free' }}"
+            );
+            let run = Simulation::new(&Scenario::from_toml(&text).unwrap());
+            let expected = 0.002 * count * (count + 1.0) * (2.0 * count + 1.0) / 6.0;
+            assert!((run.setup().reference.scale().joules / expected - 1.0_f64).abs() < 1e-9, "{count}");
+        }
     }
 }

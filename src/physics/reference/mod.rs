@@ -138,9 +138,9 @@ impl Reference {
         either!(self, |reference| reference.kind())
     }
 
-    /// Whether lanes keep an energy balance: where there is no reference, and for long chains, whose CSV has that column.
+    /// Whether lanes keep an energy balance, which they do where there is no reference.
     pub(crate) fn has_balance(&self) -> bool {
-        self.particles().is_some_and(ParticleReference::has_balance)
+        self.kind() == ReferenceKind::Balance
     }
 
     /// The last time that it has a value for, if it has any.

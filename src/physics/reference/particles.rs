@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::chain::ChainModes;
 use super::particle_solving::ParticleSolving;
 use super::{EnergyScale, ReferenceKind, SolutionFormula, linear, numerical};
 use crate::base::i18n::tr;
@@ -37,7 +38,6 @@ pub(super) enum Motion {
 #[derive(Debug)]
 pub(crate) struct ParticleReference {
     kind: ReferenceKind,
-    has_balance: bool,
     /// The system before any event.
     start: (World, State),
     track: usize,
@@ -85,7 +85,6 @@ impl ParticleReference {
         let frequency = OnceLock::new();
         let mut reference = Self {
             kind: ReferenceKind::Balance,
-            has_balance: true,
             start,
             track,
             duration,
@@ -114,13 +113,9 @@ impl ParticleReference {
             models.iter().all(|model| model.is_linear()).then(|| reference.solve_linear(&stages)).flatten()
         {
             reference.kind = ReferenceKind::Analytic;
-            let is_chain =
-                |segment: &Segment| matches!(&segment.motion, Motion::Linear(linear) if linear.chain().is_some());
-            reference.has_balance = segments.iter().any(is_chain);
             reference.segments = segments;
         } else if models.iter().all(|model| numerical::can_solve(model)) {
             reference.kind = ReferenceKind::Numerical;
-            reference.has_balance = false;
             let mut solving = ParticleSolving::new(reference, &stages);
             return if budget.left().is_none() && solving.advance(budget) {
                 (solving.finish(), None)
@@ -153,8 +148,9 @@ impl ParticleReference {
         self.kind
     }
 
-    pub(crate) fn has_balance(&self) -> bool {
-        self.has_balance
+    /// The modes at the start, if the system is a chain that is solved by its Fourier modes.
+    pub(super) fn chain(&self) -> Option<&ChainModes> {
+        if let Motion::Linear(linear) = &self.segments.first()?.motion { linear.chain() } else { None }
     }
 
     /// The system before any event.

@@ -4,7 +4,8 @@ use std::f64::consts::TAU;
 
 use rayon::prelude::*;
 
-use super::ParticleReference;
+use super::chain::ChainModes;
+use super::{ParticleReference, ReferenceKind};
 use crate::base::i18n::tr;
 use crate::physics::State;
 
@@ -57,7 +58,7 @@ impl EnergyScale {
         let (world, state) = reference.start();
         let model = world.model();
         let mass: f64 = world.free_particles().map(|particle| world.masses()[particle]).sum();
-        let (joules, source, noise) = if reference.has_balance() {
+        let (joules, source, noise) = if reference.kind() == ReferenceKind::Balance {
             let (low, high) = model.bounds();
             let weight = mass * model.gravity().length() * (high - low).max_element();
             let stiffest =
@@ -68,7 +69,9 @@ impl EnergyScale {
                 stiffest,
             )
         } else {
-            let start = world.equilibrium().map_or(0.0, |_| world.energy(state, None));
+            // Energy is measured from the equilibrium wherever the world has found it.
+            let least = world.equilibrium().map(|_| 0.0).or(reference.chain().and_then(ChainModes::equilibrium_energy));
+            let start = least.map_or(0.0, |least| world.energy(state, None) - least);
             // Left to itself, a system never has more kinetic energy than it started with in all.
             let left_alone = model.describe_forces(0).iter().all(|force| force.frequency.is_none())
                 && reference.segments.len() == 1
@@ -77,7 +80,7 @@ impl EnergyScale {
                     .free_particles()
                     .all(|particle| reference.segments[0].world.held_force(particle).length() == 0.0)
                 && reference.segments[0].world.model() == model;
-            let peak = if world.equilibrium().is_some() && left_alone { 0.0 } else { peak_kinetic(reference) };
+            let peak = if least.is_some() && left_alone { 0.0 } else { peak_kinetic(reference) };
             let reach = state.x.iter().fold(0.0, |most: f64, x| most.max(x.abs())) * reference.highest_frequency();
             let source =
                 if peak > start * (1.0 + 1e-9) { ScaleSource::PeakKinetic } else { ScaleSource::StartingEnergy };
@@ -98,6 +101,12 @@ impl EnergyScale {
 fn peak_kinetic(reference: &ParticleReference) -> f64 {
     /// Samples in each of three windows of a segment too long to sample whole.
     const WINDOW: usize = 1024;
+    /// How many of the best samples are climbed from.
+    const CLIMBS: usize = 12;
+    /// A sample costs as much as there are particles. Past this many, which only a chain has, fewer are taken.
+    const PARTICLES: usize = 256;
+    let thinning = reference.start().0.count().div_ceil(PARTICLES);
+    let window = (WINDOW / thinning).max(16);
     let end = reference.end().unwrap_or(0.0);
     let kinetic =
         |t: f64| reference.read(t.clamp(0.0, end), &mut State::default()).map_or(0.0, |reading| reading.kinetic);
@@ -106,14 +115,14 @@ fn peak_kinetic(reference: &ParticleReference) -> f64 {
         let from = segment.start_time;
         let to = reference.segments.get(index + 1).map_or(end, |next| next.start_time);
         let fastest = reference.highest_frequency().max(segment.world.model().forcing_frequency());
-        let spacing = (TAU / 24.0 / fastest).min(end / WINDOW as f64);
+        let spacing = (TAU / 24.0 / fastest).min(end / window as f64);
         let mut sweep = |from: f64, to: f64, count: usize| {
             let gap = (to - from) / count as f64;
-            let times = (1..count + 1).into_par_iter().with_min_len(128).map(|i| from + gap * i as f64);
+            let times = (1..count + 1).into_par_iter().with_min_len(window / 8).map(|i| from + gap * i as f64);
             samples.par_extend(times.map(|t| (kinetic(t), t, gap.min(spacing))));
         };
         let needed = (to - from) / spacing;
-        let allowed = (WINDOW / reference.segments.len()).max(2);
+        let allowed = (window / reference.segments.len()).max(2);
         if needed <= 3.0 * allowed as f64 {
             sweep(from, to, needed.ceil().max(1.0) as usize);
         } else {
@@ -138,5 +147,5 @@ fn peak_kinetic(reference: &ParticleReference) -> f64 {
         }
         best
     };
-    samples.par_iter().take(12).map(climb).reduce(|| 0.0, f64::max)
+    samples.par_iter().take(CLIMBS.div_ceil(thinning)).map(climb).reduce(|| 0.0, f64::max)
 }
