@@ -62,3 +62,7 @@ files_to_mark = files to mark
 a_lesson_is_shared_as_it_is = a lesson is shared as it is written, so --step and the flags that change a scenario do not apply
 the_lesson_has_n_beats = the lesson's beats are numbered from 1 to { $n }
 only_a_lesson_has_beats = only a lesson has beats
+name_and_format_differ = the name asks for { $named }, but --format asks for { $asked }
+it_is_no_table_of_marks = this file is no earlier table of marks, so it is not replaced
+give_out_one_name = give --out one new name, as in: springlab mark sheet.toml hand-ins/ --out marks.csv
+it_is_no_feedback_page = this file is no earlier page of feedback, so it is not replaced

@@ -67,3 +67,4 @@ this_lesson_has_no_questions = this lesson has no questions for a worksheet
 add_a_prediction_or_exercise = add a beat whose heading starts with `Predict:` or `Exercise:`
 speaker_notes = Speaker notes
 the_pdf_lacks_characters = springlab's fonts lack these characters, so the PDF shows boxes for them: { $characters }. Export HTML and print it from a browser instead.
+it_is_from_no_earlier_export = this file is from no earlier export of every plot, so it is not replaced

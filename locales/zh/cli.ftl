@@ -59,3 +59,7 @@ files_to_mark = 待批改的文件
 a_lesson_is_shared_as_it_is = 课程按原样分享，因此不能使用 --step 和修改场景的选项
 the_lesson_has_n_beats = 本课的小节编号为 1 到 { $n }
 only_a_lesson_has_beats = 只有课程才有小节
+name_and_format_differ = 文件名要求 { $named }，而 --format 要求 { $asked }
+it_is_no_table_of_marks = 这个文件不是以前的成绩表，因此不会被覆盖
+give_out_one_name = 请给 --out 一个新的文件名，例如：springlab mark sheet.toml hand-ins/ --out marks.csv
+it_is_no_feedback_page = 这个文件不是以前的反馈页，因此不会被覆盖

@@ -67,3 +67,4 @@ this_lesson_has_no_questions = 本课没有可用于练习卷的问题
 add_a_prediction_or_exercise = 请添加一个标题以 `预测：` 或 `练习：` 开头的小节
 speaker_notes = 讲者备注
 the_pdf_lacks_characters = springlab 的字体缺少以下字符，PDF 中会显示为方框：{ $characters }。请改为导出 HTML，再用浏览器打印。
+it_is_from_no_earlier_export = 这个文件不是以前导出全部图时写出的，因此不会被覆盖

@@ -96,7 +96,9 @@ impl eframe::App for Desktop {
         let lock = std::fs::File::create(path.with_extension("lock"));
         let _ = lock.as_ref().map(std::fs::File::lock);
         // On a lecture-hall machine that lets nothing be written, the class goes on regardless.
-        self.app.store_settings(&read_settings(path), |text| files::write(path, text.as_bytes()).is_ok());
+        self.app.store_settings(&read_settings(path), |text| {
+            files::replace_with(path, |out| Ok(out.write_all(text.as_bytes())?)).is_ok()
+        });
     }
 
     fn auto_save_interval(&self) -> std::time::Duration {

@@ -100,7 +100,11 @@ fn card_as_json<S: serde::Serializer>(card: &Option<ReportCard>, out: S) -> Resu
 }
 
 pub(super) fn run(arguments: &AnalyzeArguments) -> Result<()> {
-    let setup = Setup::new(&arguments.source.open()?.scenario);
+    let scenario = arguments.source.open()?.scenario;
+    let path = arguments.out.as_deref();
+    output::check_target(path)?;
+    let format = output::format(path, arguments.format, &["json", "txt"])?;
+    let setup = Setup::new(&scenario);
     output::warn_about(&setup);
     let mut study = Convergence::new(&setup);
     output::with_progress_bar(false, |progress| {
@@ -110,10 +114,8 @@ pub(super) fn run(arguments: &AnalyzeArguments) -> Result<()> {
         Ok(())
     })?;
     let report = Report::new(&setup, &study);
-    let extension = arguments.out.as_ref().and_then(|path| path.extension()?.to_str());
-    let implied = extension.and_then(|extension| clap::ValueEnum::from_str(extension, true).ok());
-    output::write(arguments.out.as_deref(), |out| {
-        if arguments.format.or(implied) == Some(ReportFormat::Json) {
+    output::write(path, |out| {
+        if format == Some(ReportFormat::Json) {
             serde_json::to_writer_pretty(&mut *out, &report).map_err(std::io::Error::from)?;
             return Ok(writeln!(out)?);
         }

@@ -9,6 +9,7 @@ use super::options::{ScenarioArguments, count};
 use super::{output, table};
 use crate::analysis::explain::{Explanation, Line};
 use crate::base::error::{Error, Result};
+use crate::base::files;
 use crate::base::i18n::tr;
 use crate::base::text::number;
 use crate::run::Simulation;
@@ -30,6 +31,10 @@ pub(super) struct ExplainArguments {
 
 pub(super) fn run(arguments: &ExplainArguments) -> Result<()> {
     let scenario = arguments.source.open()?.scenario;
+    if let Some(path) = &arguments.out {
+        output::check_target(Some(path))?;
+        files::format_named(path, &["txt"])?;
+    }
     let step = arguments.step;
     if step > scenario.steps() {
         let error = Error::input(tr!(the_run_ends_at_step_n, n = scenario.steps())).in_file("--step");

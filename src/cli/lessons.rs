@@ -69,6 +69,7 @@ pub(super) fn run(arguments: &LessonArguments) -> Result<()> {
                     (_, true) => Edition::Worksheet,
                     _ => Edition::Handout,
                 };
+                crate::base::files::check_folder_name(out)?;
                 let lesson = open(name)?;
                 warn_about(&lesson, name, &progress.part(0, 2))?;
                 format.iter().filter_map(|format| format.warning(&lesson)).for_each(|warning| output::warn(&warning));

@@ -48,22 +48,41 @@ fn name(path: &Path) -> String {
     path.display().to_string().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
+fn is_feedback(path: &Path) -> bool {
+    path.is_file() && feedback::is_page(&files::head(path))
+}
+
 impl MarkArguments {
+    /// Refuses a place for the results before any marking is done. A shell makes `--out hand-ins/*.csv` name a student's
+    /// file, which would then not be read. So being no input is not enough: only an earlier table is replaced.
+    fn check_targets(&self) -> Result<()> {
+        if let Some(path) = &self.out {
+            output::check_target(Some(path))?;
+            if path.is_file() && !homework::is_table(&files::head(path)) {
+                let error = Error::input(tr!(it_is_no_table_of_marks)).with_help(tr!(give_out_one_name));
+                return Err(error.in_file(path.display()));
+            }
+            files::format_named(path, &["csv"])?;
+        }
+        self.feedback.as_deref().map_or(Ok(()), files::check_folder_name)
+    }
+
     /// Each file, with the length of the name of the folder that it was found under.
     fn files(&self) -> Result<Vec<(PathBuf, usize)>> {
         let roots = self.changes.has_equations().then_some(&self.scenario).into_iter().chain(&self.paths);
-        let own: Vec<PathBuf> = [&self.out, &self.roster, &self.feedback]
-            .into_iter()
-            .flatten()
-            .filter_map(|path| path.canonicalize().ok())
-            .collect();
+        let [out, roster, pages] = [&self.out, &self.roster, &self.feedback]
+            .map(|path| path.as_ref().and_then(|path| path.canonicalize().ok()));
+        let is_own = |path: PathBuf| {
+            let is_a_page = path.parent() == pages.as_deref() && is_feedback(&path);
+            is_a_page || [&out, &roster].contains(&&Some(path))
+        };
         let mut found = Vec::new();
         for root in roots {
             let mut pending = vec![root.clone()];
             while let Some(path) = pending.pop() {
                 // A link that a student has left must not lead out of the folder, or round in a circle.
                 let is_link = path != *root && path.is_symlink();
-                if is_link || path.canonicalize().is_ok_and(|path| own.contains(&path)) {
+                if is_link || path.canonicalize().is_ok_and(is_own) {
                     continue;
                 }
                 match path.read_dir() {
@@ -91,12 +110,30 @@ fn page_name(owner: &str, taken: &mut std::collections::HashSet<String>) -> Stri
     names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
 }
 
+/// `pages` has the sections of each owner's page.
+fn write_pages(folder: &Path, pages: &BTreeMap<String, String>, language: Lang) -> Result<()> {
+    let taken = &mut Default::default();
+    files::write_folder(folder, |put| {
+        for (owner, sections) in pages {
+            let name = page_name(owner, taken);
+            let path = folder.join(&name);
+            if path.is_file() && !is_feedback(&path) {
+                let error = Error::input(tr!(it_is_no_feedback_page)).with_help(tr!(choose_another_path));
+                return Err(error.in_file(path.display()));
+            }
+            put(&name, language.scope(|| feedback::page(owner, sections)).as_bytes())?;
+        }
+        Ok(())
+    })
+}
+
 pub(super) fn run(arguments: &MarkArguments, lang: Option<Lang>) -> Result<()> {
     let scenario = arguments.changes.open(&arguments.scenario)?.scenario;
     let meant = if arguments.changes.methods.is_some() { scenario.lanes() } else { &[] };
     let roster = |path: &PathBuf| Roster::read(&name(path), &files::read(path, Roster::MOST_BYTES)?, &scenario);
     let mut class =
         Class::new(&scenario, meant, arguments.columns.as_deref(), arguments.roster.as_ref().map(roster).transpose()?);
+    arguments.check_targets()?;
     let paths = arguments.files()?;
     let mut reports: Vec<Report> = Vec::new();
     let mut pages: BTreeMap<String, String> = BTreeMap::new();
@@ -130,17 +167,13 @@ pub(super) fn run(arguments: &MarkArguments, lang: Option<Lang>) -> Result<()> {
             class.missing().into_iter().try_for_each(|report| take(report, &scenario))
         })
     })?;
+    // The pages come first, since any of them may still be refused.
+    if let Some(folder) = &arguments.feedback {
+        write_pages(folder, &pages, language)?;
+    }
     let mark = if arguments.excel { crate::figure::BYTE_ORDER_MARK } else { &[] };
     let table = [mark, &homework::table(&reports)?].concat();
     output::write(arguments.out.as_deref(), |out| Ok(out.write_all(&table)?))?;
-    if let Some(folder) = &arguments.feedback {
-        let taken = &mut Default::default();
-        files::write_folder(folder, |put| {
-            pages.iter().try_for_each(|(owner, sections)| {
-                put(&page_name(owner, taken), language.scope(|| feedback::page(owner, sections)).as_bytes())
-            })
-        })?;
-    }
     for report in reports.iter().filter(|report| report.verdict().outcome == Outcome::Unreadable) {
         output::warn(&format!("{}: {}", crate::figure::text_cell(&report.file), report.verdict().sentences[0]));
     }

@@ -6,9 +6,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
+use crate::base::files;
 use crate::base::i18n::tr;
 use crate::base::progress::Progress;
 use crate::run::Setup;
@@ -48,10 +50,37 @@ pub(super) fn warn_about(setup: &Setup) {
     }
 }
 
+/// The file that `--out` names, unless it stands for standard output.
+fn file(path: Option<&Path>) -> Option<&Path> {
+    path.filter(|path| *path != Path::new("-"))
+}
+
+/// The format that `--format` or the name of `--out` asks for. They must agree. `offered` has the extensions of the
+/// formats that the command writes, with `txt` for plain text.
+pub(super) fn format<F: ValueEnum + PartialEq>(
+    path: Option<&Path>,
+    asked: Option<F>,
+    offered: &[&str],
+) -> Result<Option<F>> {
+    let Some(path) = file(path) else { return Ok(asked) };
+    let Some(extension) = files::format_named(path, offered)? else { return Ok(asked) };
+    let named = F::from_str(extension, true).ok();
+    match asked.filter(|asked| Some(asked) != named.as_ref()).and_then(|asked| asked.to_possible_value()) {
+        Some(asked) => Err(Error::input(tr!(name_and_format_differ, named = extension, asked = asked.get_name()))
+            .in_file(path.display())),
+        None => Ok(named),
+    }
+}
+
+/// Refuses at once an `--out` that [`write`] would refuse after the work. Call it when the inputs have been read.
+pub(super) fn check_target(path: Option<&Path>) -> Result<()> {
+    file(path).map_or(Ok(()), files::check_target)
+}
+
 /// Streams to the file `--out` names, whole or not at all, or else to standard output.
 pub(super) fn write(path: Option<&Path>, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    if let Some(path) = path.filter(|path| *path != Path::new("-")) {
-        return crate::base::files::write_with(path, fill);
+    if let Some(path) = file(path) {
+        return files::write_with(path, fill);
     }
     let mut out = BufWriter::with_capacity(1 << 16, std::io::stdout().lock());
     fill(&mut out)?;

@@ -9,6 +9,7 @@ use super::options::{ScenarioArguments, count};
 use super::output;
 use super::words::{self, WordFlags};
 use crate::base::error::{Error, Result, quote};
+use crate::base::files;
 use crate::base::i18n::{Lang, tr};
 use crate::base::text::names;
 use crate::document::FigureSettings;
@@ -107,19 +108,26 @@ pub(super) struct PlotArguments {
 
 pub(super) fn run(arguments: &PlotArguments, lang: Option<Lang>) -> Result<()> {
     let (scenario, settings) = arguments.experiment(lang)?;
+    let path = &arguments.out;
+    if let Some(format) = arguments.all.as_deref().and_then(Format::from_extension) {
+        files::check_folder_name(path)?;
+        export::check_bundle_folder(path)?;
+        output::warn_about(&Setup::new(&scenario));
+        return output::with_progress_bar(false, |progress| {
+            files::write_folder(path, |put| match arguments.excel {
+                true => export::bundle(&scenario, &settings, format, progress, &mut export::for_excel(put)),
+                false => export::bundle(&scenario, &settings, format, progress, put),
+            })
+        });
+    }
+    files::check_target(path)?;
+    let output = Output::of(path, arguments.wide)?;
     output::warn_about(&Setup::new(&scenario));
-    output::with_progress_bar(false, |progress| match arguments.all.as_deref().and_then(Format::from_extension) {
-        Some(format) => crate::base::files::write_folder(&arguments.out, |put| match arguments.excel {
-            true => export::bundle(&scenario, &settings, format, progress, &mut export::for_excel(put)),
-            false => export::bundle(&scenario, &settings, format, progress, put),
-        }),
-        None => {
-            let output = Output::of(&arguments.out, arguments.wide)?;
-            let inspect = |figure: &Figure| warn_about_words(figure, &settings, output);
-            let bytes = export::render_and_inspect(&scenario, &settings, output, progress, inspect)?;
-            let mark = if arguments.excel && matches!(output, Output::Csv { .. }) { BYTE_ORDER_MARK } else { &[] };
-            crate::base::files::write(&arguments.out, &[mark, &bytes].concat())
-        }
+    output::with_progress_bar(false, |progress| {
+        let inspect = |figure: &Figure| warn_about_words(figure, &settings, output);
+        let bytes = export::render_and_inspect(&scenario, &settings, output, progress, inspect)?;
+        let mark = if arguments.excel && matches!(output, Output::Csv { .. }) { BYTE_ORDER_MARK } else { &[] };
+        files::write_with(path, |out| Ok(out.write_all(&[mark, &bytes].concat())?))
     })
 }
 

@@ -46,9 +46,7 @@ enum RunFormat {
 impl RunArguments {
     /// `None` for the summary.
     fn layout(&self) -> Result<Option<StepsFormat>> {
-        let extension = self.out.as_ref().and_then(|path| path.extension()?.to_str());
-        let implied = extension.and_then(|extension| clap::ValueEnum::from_str(extension, true).ok());
-        match (self.format.or(implied), self.wide) {
+        match (output::format(self.out.as_deref(), self.format, &["csv", "json", "txt"])?, self.wide) {
             (None | Some(RunFormat::Csv), true) => Ok(Some(StepsFormat::WideCsv)),
             (Some(_), true) => Err(Error::input(tr!(only_csv_has_a_wide_form)).in_file("--wide")),
             (Some(RunFormat::Csv), _) => Ok(Some(StepsFormat::Csv)),
@@ -66,10 +64,11 @@ pub(super) fn run(arguments: &RunArguments) -> Result<()> {
     if arguments.every == 0 {
         return Err(Error::input(tr!(key_must_be_expected, key = "N", expected = tr!(positive))).in_file("--every"));
     }
-    let layout = arguments.layout()?;
     let scenario = arguments.source.open()?.scenario;
-    let mut simulation = Simulation::new(&scenario);
     let path = arguments.out.as_deref();
+    output::check_target(path)?;
+    let layout = arguments.layout()?;
+    let mut simulation = Simulation::new(&scenario);
     output::warn_about(simulation.setup());
     let Some(layout) = layout else {
         output::with_progress_bar(false, |progress| simulation.advance_reporting(u64::MAX, progress))?;

@@ -63,3 +63,13 @@ pub(crate) fn page(name: &str, sections: &str) -> String {
     let title = tr!(feedback_for, name = name);
     super::html::page(&title, &format!("<h1>{}</h1>\n{sections}", encode_text(&title)))
 }
+
+/// Whether a file that starts with these bytes is a [`page`], in any language.
+pub(crate) fn is_page(head: &[u8]) -> bool {
+    let head = String::from_utf8_lossy(head);
+    Lang::all().any(|lang| {
+        // All that stands before the student's name in the title.
+        let model = lang.scope(|| page("\0", ""));
+        model.split('\0').next().is_some_and(|start| head.starts_with(start))
+    })
+}

@@ -8,6 +8,7 @@ mod figures;
 mod lessons;
 mod limits;
 mod mark;
+mod out;
 mod plot;
 mod record;
 mod run;

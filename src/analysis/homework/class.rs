@@ -164,6 +164,11 @@ pub(crate) fn table<'a>(reports: impl IntoIterator<Item = &'a Report>) -> Result
     writer.into_inner().map_err(|cause| failed(&cause))
 }
 
+/// Whether a file that starts with these bytes is one that [`table`] wrote, with no column added since.
+pub(crate) fn is_table(head: &[u8]) -> bool {
+    csv::Reader::from_reader(head).byte_headers().is_ok_and(|header| *header == Report::FIELDS[..])
+}
+
 /// How many there are of each outcome, as in `match: 28, mismatch: 2`.
 pub(crate) fn tally<'a>(reports: impl Iterator<Item = &'a Report> + Clone) -> String {
     let count =

@@ -30,7 +30,7 @@ mod verdict;
 mod verdict_tests;
 mod workbook;
 
-pub(crate) use class::{Class, HandIn, table, tally};
+pub(crate) use class::{Class, HandIn, is_table, table, tally};
 pub(crate) use report::{Outcome, Plotted, Report, Verdict};
 pub(crate) use roster::Roster;
 pub(crate) use sheet::FILE_BYTES;

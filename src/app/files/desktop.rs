@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 use egui::{Context, Id, Modal};
 use rfd::{AsyncFileDialog, FileHandle};
 
-use super::{FileJob, Job, News, OpenedFiles};
+use super::{FileJob, FolderJob, Job, News, OpenedFiles};
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, Folder};
 use crate::base::i18n::{Lang, tr};
 use crate::base::progress::Progress;
-use crate::document::MAX_FILE_BYTES;
+use crate::document::{MAX_FILE_BYTES, export};
 
 /// A dialog that ends sooner than anyone could close it never appeared: this system has none.
 const TOO_QUICK: Duration = Duration::from_millis(400);
@@ -28,8 +28,8 @@ enum DialogState {
     Idle,
     /// The suggested name, and when the system's dialog was asked for.
     Choosing(FileRequest, String, Receiver<Vec<PathBuf>>, Instant),
-    /// Asks for the path in the window itself.
-    Typing(FileRequest, String),
+    /// Asks for the path in the window itself. It has the suggested name, and what is typed.
+    Typing(FileRequest, String, String),
     Working(Progress, Receiver<Result<News>>, Instant),
 }
 
@@ -125,6 +125,29 @@ fn read(path: &Path) -> Result<(PathBuf, Vec<u8>)> {
     Ok((path.to_owned(), files::read(path, MAX_FILE_BYTES)?))
 }
 
+/// The user has agreed to replace a file that they chose by name, but knows nothing of those in a folder.
+fn write(job: &Job, path: &Path, progress: &Progress) -> Result<()> {
+    match job {
+        Job::File(job) => files::replace_with(path, |out| job.run(out, progress)),
+        Job::Folder(job) => {
+            if matches!(job, FolderJob::Figures { .. }) {
+                export::check_bundle_folder(path)?;
+            }
+            files::write_folder(path, |put| job.run(put, progress))
+        }
+    }
+}
+
+/// Refuses a `chosen` name that says another format than the `suggested` one.
+fn check_name(request: &FileRequest, chosen: &Path, suggested: &str) -> Result<()> {
+    let extension = Path::new(suggested).extension().unwrap_or_default().to_string_lossy();
+    match request {
+        FileRequest::Open => Ok(()),
+        FileRequest::Save(Job::File(_)) => files::format_named(chosen, &[&extension]).map(drop),
+        FileRequest::Save(Job::Folder(_)) => files::check_folder_name(chosen),
+    }
+}
+
 impl Files {
     /// With a stand-in for the system's dialog, which tests must not put on the desktop of whoever runs them.
     #[cfg(test)]
@@ -171,12 +194,7 @@ impl Files {
         let handle = progress.clone();
         let result = spawn(ctx, move || match request {
             FileRequest::Open => paths.iter().map(|path| read(path)).collect::<Result<OpenedFiles>>().map(News::Opened),
-            FileRequest::Save(Job::File(job)) => {
-                files::write_with(&path, |out| job.run(out, &handle)).map(|()| News::Saved(path))
-            }
-            FileRequest::Save(Job::Folder(job)) => {
-                files::write_folder(&path, |put| job.run(put, &handle)).map(|()| News::Saved(path))
-            }
+            FileRequest::Save(job) => write(&job, &path, &handle).map(|()| News::Saved(path)),
         });
         DialogState::Working(progress, result, Instant::now())
     }
@@ -186,6 +204,15 @@ impl Files {
         let dropped = ctx.input(|input| input.raw.dropped_files.clone());
         let batch = || dropped.iter().map(|file| read(file.path())).collect::<Result<OpenedFiles>>().map(News::Opened);
         let mut news: Vec<Result<News>> = (!dropped.is_empty()).then(batch).into_iter().collect();
+        let mut start_as_named = |request: FileRequest, paths: Vec<PathBuf>, suggested: &str| match check_name(
+            &request, &paths[0], suggested,
+        ) {
+            Ok(()) => Self::start(ctx, request, paths),
+            Err(error) => {
+                news.push(Err(error));
+                DialogState::Idle
+            }
+        };
         self.state = match std::mem::take(&mut self.state) {
             DialogState::Idle => DialogState::Idle,
             DialogState::Choosing(request, name, chosen, since) => match chosen.try_recv() {
@@ -196,17 +223,17 @@ impl Files {
                             .filter(|longer| !longer.exists())
                             .unwrap_or(paths[0].clone());
                     }
-                    Self::start(ctx, request, paths)
+                    start_as_named(request, paths, &name)
                 }
                 Err(TryRecvError::Empty) => DialogState::Choosing(request, name, chosen, since),
                 Ok(_) if since.elapsed() > TOO_QUICK => DialogState::Idle,
-                _ => DialogState::Typing(request, name),
+                _ => DialogState::Typing(request, name.clone(), name),
             },
-            DialogState::Typing(request, mut name) => {
-                match ask_for_path(ctx, &mut name, !matches!(request, FileRequest::Open)) {
-                    Some(true) => Self::start(ctx, request, vec![name.trim().into()]),
+            DialogState::Typing(request, name, mut typed) => {
+                match ask_for_path(ctx, &mut typed, !matches!(request, FileRequest::Open)) {
+                    Some(true) => start_as_named(request, vec![typed.trim().into()], &name),
                     Some(false) => DialogState::Idle,
-                    None => DialogState::Typing(request, name),
+                    None => DialogState::Typing(request, name, typed),
                 }
             }
             DialogState::Working(progress, result, since) => match result.try_recv() {
@@ -286,6 +313,19 @@ mod tests {
         files.save(&ctx, suggested.to_str().unwrap(), FileJob::Text("second".to_owned()));
         assert!(matches!(&outcome(&mut files, &ctx)[..], [Ok(News::Saved(path))] if *path == suggested));
         assert_eq!(std::fs::read_to_string(suggested).unwrap(), "first");
+    }
+
+    #[test]
+    fn a_chosen_name_that_says_another_format_is_refused() {
+        let folder = tempfile::tempdir().unwrap();
+        let ctx = Context::default();
+        let mut files = Files::asking(|_, name| {
+            let typed = Path::new(name).with_extension("xlsx");
+            Box::new(|| vec![typed])
+        });
+        files.save(&ctx, folder.path().join("marks.csv").to_str().unwrap(), FileJob::Text("a,b".to_owned()));
+        assert!(matches!(&outcome(&mut files, &ctx)[..], [Err(error)] if error.to_string().contains(": .csv")));
+        assert_eq!(folder.path().read_dir().unwrap().count(), 0);
     }
 
     #[test]

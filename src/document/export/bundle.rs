@@ -1,9 +1,12 @@
 //! "Save every plot": every figure that a scenario has, each with its numbers.
 
+use std::path::Path;
+
 use super::render::{Output, encode, figure};
 use super::{Rows, StepsFormat, write_steps};
-use crate::base::error::{ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::files::Put;
+use crate::base::i18n::tr;
 use crate::base::progress::Progress;
 use crate::document::FigureSettings;
 use crate::figure::{BYTE_ORDER_MARK, Format};
@@ -12,6 +15,19 @@ use crate::scenario::Scenario;
 
 /// Steps in the table of the whole run; a longer run has every Nth.
 const MOST_STEPS: u64 = 100_000;
+
+const SCENARIO_FILE: &str = "scenario.toml";
+const STEPS_FILE: &str = "steps.csv";
+
+/// Refuses a folder whose `scenario.toml` is someone's own. That of an earlier export has its table of steps beside it.
+pub(crate) fn check_bundle_folder(folder: &Path) -> Result<()> {
+    let scenario = folder.join(SCENARIO_FILE);
+    if scenario.exists() && !folder.join(STEPS_FILE).exists() {
+        let error = Error::input(tr!(it_is_from_no_earlier_export)).with_help(tr!(choose_another_path));
+        return Err(error.in_file(scenario.display()));
+    }
+    Ok(())
+}
 
 /// Wraps `put`, so that each CSV file opens rightly in Excel.
 pub(crate) fn for_excel(put: Put) -> impl FnMut(&str, &[u8]) -> Result<()> {
@@ -27,7 +43,7 @@ pub(crate) fn bundle(
     put: Put,
 ) -> Result<()> {
     settings.view.words.check(&settings.title)?;
-    put("scenario.toml", scenario.to_toml().as_bytes())?;
+    put(SCENARIO_FILE, scenario.to_toml().as_bytes())?;
     let parts = PlotKind::offered().count() + 1;
     for (index, kind) in PlotKind::offered().enumerate() {
         let overlay = settings.view.overlay.filter(|_| kind == settings.view.kind);
@@ -56,5 +72,5 @@ pub(crate) fn bundle(
         &mut table,
         &progress.part(parts - 1, parts),
     )?;
-    put("steps.csv", &table)
+    put(STEPS_FILE, &table)
 }

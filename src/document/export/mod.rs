@@ -6,7 +6,7 @@ mod preparation;
 mod render;
 mod steps;
 
-pub(crate) use bundle::{bundle, for_excel};
+pub(crate) use bundle::{bundle, check_bundle_folder, for_excel};
 pub(crate) use command::{PlotCommand, changes, command};
 pub(crate) use preparation::{Preparation, warnings};
 pub use render::plot_svg;
