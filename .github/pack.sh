@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# .github/pack.sh TARGET: builds one release archive into target/dist. TARGET is a Rust target, or `web`.
+# .github/pack.sh TARGET: builds one release archive into target/archives. TARGET is a Rust target, or `web`.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -8,27 +8,43 @@ version=$(cargo pkgid | sed 's/.*[@#]//')
 declare -r name=springlab-$version-$target
 declare -r folder=target/pack/$name
 rm -rf target/pack
-mkdir -p "$folder" target/dist
+mkdir -p "$folder" target/archives
+
+# The oldest glibc that Rust supports.
+declare -r glibc=2.17
+
+# A program needs the glibc that it was linked against. Zig's linker can stand in for that of an older system.
+build_for_old_glibc() {
+    local -r tools=$PWD/target/zig
+    python3 -m venv "$tools"
+    "$tools/bin/pip" install --quiet cargo-zigbuild==0.24.1 ziglang==0.17.1
+    PATH=$tools/bin:$PATH cargo zigbuild "${build[@]}" --target "$target.$glibc"
+    local newest
+    newest=$(objdump -p "$built/springlab" | sed -n 's/.* GLIBC_\([0-9.]*\)$/\1/p' | sort -V | tail -n 1)
+    if [ "$(printf '%s\n' "$newest" $glibc | sort -V | tail -n 1)" != $glibc ]; then
+        echo "error: the program needs glibc $newest, which is newer than $glibc" >&2
+        exit 1
+    fi
+}
 
 if [ "$target" = web ]; then
     web/build.sh
     cp target/web/* "$folder"
-    cp target/web/springlab.html target/dist
+    cp target/web/springlab.html target/archives
 else
-    declare -a cross=()
-    declare built=target/release
-    if [ "$target" != "$(rustc --print host-tuple)" ]; then
-        cross=(--target "$target")
-        built=target/$target/release
-    fi
+    declare -r -a build=(--locked --profile dist)
+    declare -r built=target/$target/archives
     # Lecture-hall machines may lack the Visual C++ runtime.
     export CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS=-Ctarget-feature=+crt-static
-    cargo build --locked --release ${cross[@]+"${cross[@]}"}
+    case $target in
+    *linux-gnu) build_for_old_glibc ;;
+    *) cargo build "${build[@]}" --target "$target" ;;
+    esac
     case $target in
     *windows*)
         cp "$built/springlab.exe" "$folder"
         # The same program without a console, for a double click. Commands need the other, whose words can be seen.
-        cargo rustc --locked --release --bin springlab ${cross[@]+"${cross[@]}"} -- \
+        cargo rustc "${build[@]}" --target "$target" --bin springlab -- \
             -Clink-arg=-SUBSYSTEM:WINDOWS -Clink-arg=-ENTRY:mainCRTStartup
         cp "$built/springlab.exe" "$folder/springlab-window.exe"
         ;;
@@ -42,11 +58,11 @@ else
         ln -s springlab.app/Contents/MacOS/springlab "$folder/springlab"
         ;;
     esac
-    cp -R README.md LICENSE src/figure/fonts/OFL.txt docs lessons "$folder"
+    cp -R README.md CHANGELOG.md LICENSE src/figure/fonts/OFL.txt docs lessons "$folder"
 fi
 
 case $target in
-*windows* | web) (cd target/pack && "$(command -v python || command -v python3)" -m zipfile -c "../dist/$name.zip" "$name") ;;
-*) tar -C target/pack -czf "target/dist/$name.tar.gz" "$name" ;;
+*windows* | web) (cd target/pack && "$(command -v python || command -v python3)" -m zipfile -c "../archives/$name.zip" "$name") ;;
+*) tar -C target/pack -czf "target/archives/$name.tar.gz" "$name" ;;
 esac
-ls target/dist
+ls target/archives

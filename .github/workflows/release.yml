@@ -24,14 +24,13 @@ jobs:
       - uses: actions/upload-artifact@v6
         with:
           name: web
-          path: target/dist/*
+          path: target/archives/*
 
   desktop:
     strategy:
       fail-fast: false
       matrix:
         include:
-          # The oldest runner, so that the program needs no recent glibc.
           - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
           - { os: macos-latest, target: aarch64-apple-darwin }
           - { os: macos-latest, target: x86_64-apple-darwin }
@@ -44,7 +43,7 @@ jobs:
       - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
-          path: target/dist/*
+          path: target/archives/*
 
   publish:
     if: github.ref_type == 'tag'

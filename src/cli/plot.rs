@@ -134,10 +134,9 @@ pub(super) fn run(arguments: &PlotArguments, lang: Option<Lang>) -> Result<()> {
 /// Names the characters that would be boxes, and the notes that would be missing.
 fn warn_about_words(figure: &Figure, settings: &FigureSettings, output: Output) {
     let (Output::Picture(format), Ok(sheet)) = (output, settings.page().sheet(figure)) else { return };
-    let mut drawing = sheet.lay_out(figure);
-    // TeX and matplotlib bring their own fonts.
-    drawing.items.retain(|_| !matches!(format, Format::Tex | Format::Python));
-    export::warnings(figure, &drawing, &settings.view).iter().for_each(|warning| output::warn(warning));
+    export::warnings(figure, &sheet.lay_out(figure), &settings.view, format)
+        .iter()
+        .for_each(|warning| output::warn(warning));
 }
 
 impl PlotArguments {

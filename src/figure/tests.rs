@@ -247,23 +247,6 @@ fn csv_is_exact_and_safe_in_a_spreadsheet() {
 }
 
 #[test]
-fn tex_compiles_where_pgfplots_is_installed() {
-    use std::process::Command;
-    if !Command::new("kpsewhich").arg("pgfplots.sty").output().is_ok_and(|found| found.status.success()) {
-        return eprintln!("skipped: pgfplots is not installed");
-    }
-    let folder = tempfile::tempdir().unwrap();
-    let figure = samples::lanes(1, 10, 3.0, 2.0).title(AWKWARD).caption("ω·dt ≈ 10⁻⁶, x₀, 能量 ▼");
-    let document = r"\documentclass{article}\usepackage{pgfplots}\begin{document}\input{figure}\end{document}";
-    std::fs::write(folder.path().join("figure.tex"), write(&figure, &Page::default(), Format::Tex, None).unwrap())
-        .unwrap();
-    std::fs::write(folder.path().join("notes.tex"), document).unwrap();
-    let run =
-        Command::new("pdflatex").args(["-interaction=nonstopmode", "notes"]).current_dir(&folder).output().unwrap();
-    assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stdout));
-}
-
-#[test]
 fn values_that_would_crowd_a_narrow_column_stand_under_one_another_at_full_size() {
     let mut figure = plot([Series::line(vec![[0.0, 0.0], [1.0, 1.0]], Ink::Text)]);
     let values = ["−0.00033 %", "78,000×"].map(|value| [value.to_owned(), "so far".to_owned()]).into();

@@ -14,6 +14,7 @@ mod record;
 mod run;
 mod source;
 mod stored;
+mod tools;
 mod typed;
 
 use std::ffi::OsStr;

@@ -133,13 +133,13 @@ impl ExportDialog {
                 );
             });
             if !is_narrow {
-                ui.vertical(|ui| self.preview.show(ui, height, view, &mut self.is_placing));
+                ui.vertical(|ui| self.preview.show(ui, height, self.format, view, &mut self.is_placing));
             }
         });
         ui.separator();
         self.buttons(ui, session, actions);
         if is_narrow {
-            self.preview.show(ui, 0.65 * ui.available_width(), view, &mut self.is_placing);
+            self.preview.show(ui, 0.65 * ui.available_width(), self.format, view, &mut self.is_placing);
         }
         actions.push_if(page != session.page, Action::SetPage(Box::new(page)));
     }

@@ -11,7 +11,7 @@ use crate::base::progress::Budget;
 use crate::base::text::number;
 use crate::document::FigureSettings;
 use crate::document::export::{self, Preparation};
-use crate::figure::{self, Drawing, Figure, Ink, Point};
+use crate::figure::{self, Drawing, Figure, Format, Ink, Point};
 use crate::plots::{Note, View};
 use crate::run::Setup;
 
@@ -19,7 +19,6 @@ pub(super) struct Made {
     pub settings: FigureSettings,
     pub figure: Figure,
     drawing: Drawing,
-    warnings: Vec<String>,
 }
 
 #[derive(Default)]
@@ -57,8 +56,7 @@ impl Preview {
         }
         let figure = preparation.figure(&settings);
         let drawing = settings.page().sheet(&figure)?.lay_out(&figure);
-        let warnings = export::warnings(&figure, &drawing, &settings.view);
-        self.made = Some(Made { settings, figure, drawing, warnings });
+        self.made = Some(Made { settings, figure, drawing });
         self.texture = None;
         Ok(())
     }
@@ -70,14 +68,16 @@ impl Preview {
     }
 
     /// Notes are dragged here, and placed while `is_placing`.
-    pub(super) fn show(&mut self, ui: &mut Ui, height: f32, view: &mut View, is_placing: &mut bool) {
+    pub(super) fn show(&mut self, ui: &mut Ui, height: f32, format: Format, view: &mut View, is_placing: &mut bool) {
         let top = ui.cursor().top();
         if let Some(fault) = &self.fault {
             ui.colored_label(theme::colour(ui, Ink::Bad), fault.to_string());
         } else if let Some((_, fraction)) = self.pending {
             ui.add(ProgressBar::new(fraction).text(tr!(computing_percent, percent = (100.0 * fraction) as u32)));
         }
-        for warning in self.made.iter().flat_map(|made| &made.warnings) {
+        for warning in
+            self.made.iter().flat_map(|made| export::warnings(&made.figure, &made.drawing, &made.settings.view, format))
+        {
             ui.colored_label(
                 theme::colour(ui, Ink::Warning),
                 warning.replace(" (--font-file)", "").replace("（--font-file）", ""),

@@ -6,7 +6,7 @@ use crate::base::error::{Error, Result};
 use crate::base::i18n::tr;
 use crate::base::progress::{Budget, Progress};
 use crate::document::FigureSettings;
-use crate::figure::{Figure, Layer};
+use crate::figure::{Drawing, Figure, Format, Item, Layer, beyond_pdflatex};
 use crate::plots::studies::Studies;
 use crate::plots::{self, Curves, Family, View};
 use crate::run::{Setup, Timeline};
@@ -97,14 +97,32 @@ impl Preparation {
     }
 }
 
-/// What a user should know about a figure before they publish it.
-pub(crate) fn warnings(figure: &Figure, drawing: &crate::figure::Drawing, view: &View) -> Vec<String> {
-    let missing: Vec<String> = drawing.missing_characters().into_iter().take(20).map(String::from).collect();
-    let mut warnings =
-        Vec::from_iter((!missing.is_empty()).then(|| tr!(no_font_has_these, characters = missing.join(" "))));
+/// What a user should know about a figure before they publish it in this format.
+pub(crate) fn warnings(figure: &Figure, drawing: &Drawing, view: &View, format: Format) -> Vec<String> {
+    let missing = match format {
+        Format::Tex => {
+            let texts =
+                drawing.items.iter().filter_map(|item| if let Item::Text(text) = item { Some(text) } else { None });
+            let words: Vec<&str> = texts.map(|text| text.text.as_str()).collect();
+            listed(beyond_pdflatex(&words.join(" ")))
+                .map(|characters| tr!(pdflatex_lacks_these, characters = characters))
+        }
+        // matplotlib has its own fonts, and its own warning.
+        Format::Python => None,
+        Format::Svg | Format::Pdf | Format::Png | Format::Gif => {
+            listed(drawing.missing_characters()).map(|characters| tr!(no_font_has_these, characters = characters))
+        }
+    };
+    let mut warnings = Vec::from_iter(missing);
     let drawn: Vec<usize> = drawing.pointers.iter().filter_map(|placed| placed.number(figure)).collect();
     for (_, note) in view.words.notes.iter().enumerate().filter(|(number, _)| !drawn.contains(number)) {
         warnings.push(tr!(note_is_out_of_view, note = crate::base::error::quote(&note.text)));
     }
     warnings
+}
+
+/// The first few characters with spaces between, unless there are none.
+pub(crate) fn listed(characters: impl IntoIterator<Item = char>) -> Option<String> {
+    let first: Vec<String> = characters.into_iter().take(20).map(String::from).collect();
+    (!first.is_empty()).then(|| first.join(" "))
 }

@@ -7,7 +7,7 @@ mod tex;
 use std::sync::Arc;
 
 pub(crate) use pages::pdf;
-pub(crate) use tex::latex;
+pub(crate) use tex::{beyond_latex, latex, needs_ctex};
 
 use super::write::pdf::Graphic;
 use super::{Drawing, Illustration};

@@ -4,10 +4,10 @@ use super::lines::Line;
 use super::{Block, Inline, Lettering, TEXT_WIDTH};
 use crate::base::error::Result;
 use crate::base::files::Put;
-use crate::figure::metrics::{Font, is_chinese};
+use crate::figure::metrics::{Font, glyph, is_chinese};
 use crate::figure::write::pdf::{self, Graphic};
 use crate::figure::write::tex::DEFINITIONS;
-use crate::figure::write::tex_text::escaped;
+use crate::figure::write::tex_text::{beyond_pdflatex, escaped};
 use crate::figure::{Drawing, math};
 
 const PREAMBLE: &str = r"\documentclass[a4paper]{article}
@@ -23,17 +23,35 @@ const DEEPEST: usize = 4;
 /// A table with more characters in a row has its cells wrapped.
 const LONGEST_ROW: usize = 80;
 
+/// A picture cannot break across lines, so one of Chinese words has at most this many characters.
+const LONGEST_PICTURE: usize = 8;
+/// The size in points of our type that matches the article's 10 pt Computer Modern.
+const TYPE_SIZE: f64 = 8.7;
+
 struct Article<'a> {
     folder: &'a str,
     put: Put<'a>,
     figures: usize,
+    has_ctex: bool,
+}
+
+/// Whether an article of this text is set by XeLaTeX with ctex. One that only quotes a Chinese title is not.
+pub(crate) fn needs_ctex(text: &str) -> bool {
+    let letters = || text.chars().filter(|character| character.is_alphabetic());
+    10 * letters().filter(|letter| is_chinese(*letter)).count() > letters().count()
+}
+
+/// The characters of `text` that its article would not show.
+pub(crate) fn beyond_latex(text: &str) -> impl Iterator<Item = char> {
+    let has_ctex = needs_ctex(text);
+    let is_shown = move |character: char| is_chinese(character) && (has_ctex || glyph(character, false).is_some());
+    beyond_pdflatex(text).into_iter().filter(move |character| !is_shown(*character))
 }
 
 /// The text of the article. Its figures are handed to `put` as PDF files in `folder`, whose name TeX must be able to read.
-pub(crate) fn latex(blocks: &[Block], folder: &str, put: Put) -> Result<String> {
-    let body = Article { folder, put, figures: 0 }.blocks(blocks, 0)?;
-    let (engine, chinese) =
-        if body.contains(is_chinese) { ("xelatex", "\\usepackage{ctex}\n") } else { ("pdflatex", "") };
+pub(crate) fn latex(blocks: &[Block], has_ctex: bool, folder: &str, put: Put) -> Result<String> {
+    let body = Article { folder, put, figures: 0, has_ctex }.blocks(blocks, 0)?;
+    let (engine, chinese) = if has_ctex { ("xelatex", "\\usepackage{ctex}\n") } else { ("pdflatex", "") };
     let needed = DEFINITIONS.iter().filter(|(command, _)| body.contains(command));
     let definitions: String = needed.flat_map(|(_, definition)| [definition, "\n"]).collect();
     Ok(format!(
@@ -41,7 +59,7 @@ pub(crate) fn latex(blocks: &[Block], folder: &str, put: Put) -> Result<String> 
     ))
 }
 
-fn words(text: &str, lettering: Lettering) -> String {
+fn lettered(text: &str, lettering: Lettering) -> String {
     let tex = escaped(&text.replace(char::is_control, " "));
     match lettering {
         // An address may break after a slash.
@@ -66,20 +84,47 @@ impl Article<'_> {
         if let Ok(tex) = math::portable(tex) {
             return Ok(if is_display { format!(r"\[ {tex} \]") } else { format!(r"\({tex}\)") });
         }
-        let font = Font::regular(8.7);
-        let line = match is_display {
-            true => Line::of_formula(tex, font, TEXT_WIDTH),
-            false => super::lines::wrap(&[Inline::Formula(tex.to_owned())], font, TEXT_WIDTH).remove(0),
-        };
-        let [above, below] = line.extent(font);
+        if is_display {
+            let line = Line::of_formula(tex, Font::regular(TYPE_SIZE), TEXT_WIDTH);
+            return Ok(format!(r"\[ {} \]", self.picture_of(&line)?));
+        }
+        self.drawn_in_line(Inline::Formula(tex.to_owned()))
+    }
+
+    fn picture_of(&mut self, line: &Line) -> Result<String> {
+        let [above, below] = line.extent(Font::regular(TYPE_SIZE));
         let size = [line.width() + 1.0, above + below];
         let picture = self.include(Graphic::Drawn(&Drawing::of(size, line.items([0.5, above]))), size)?;
-        Ok(if is_display { format!(r"\[ {picture} \]") } else { format!(r"\raisebox{{-{below:.1}bp}}{{{picture}}}") })
+        Ok(format!(r"\raisebox{{-{below:.1}bp}}{{{picture}}}"))
+    }
+
+    fn drawn_in_line(&mut self, inline: Inline) -> Result<String> {
+        let lines = super::lines::wrap(&[inline], Font::regular(TYPE_SIZE), TEXT_WIDTH);
+        lines.iter().map(|line| self.picture_of(line)).collect()
+    }
+
+    /// pdfLaTeX has no Chinese, so without ctex such words are drawn here, and included as pictures.
+    fn words(&mut self, text: &str, lettering: Lettering) -> Result<String> {
+        let has_ctex = self.has_ctex;
+        let is_drawn = |character: char| !has_ctex && is_chinese(character);
+        let characters: Vec<char> = text.chars().collect();
+        let mut tex = String::new();
+        for run in characters.chunk_by(|a, b| is_drawn(*a) == is_drawn(*b)) {
+            if is_drawn(run[0]) {
+                for part in run.chunks(LONGEST_PICTURE) {
+                    tex += &self.drawn_in_line(Inline::Words(String::from_iter(part), lettering))?;
+                    tex += r"\allowbreak{}";
+                }
+            } else {
+                tex += &lettered(&String::from_iter(run), lettering);
+            }
+        }
+        Ok(tex)
     }
 
     fn text(&mut self, text: &[Inline]) -> Result<String> {
         let written = |inline: &Inline| match inline {
-            Inline::Words(text, lettering) => Ok(words(text, *lettering)),
+            Inline::Words(text, lettering) => self.words(text, *lettering),
             Inline::Formula(tex) => self.formula(tex, false),
         };
         text.iter().map(written).collect()
@@ -125,9 +170,8 @@ impl Article<'_> {
                     self.formula(formula, true)?
                 }
                 Block::Code(code) => {
-                    let lines: Vec<String> =
-                        code.lines().map(|line| format!(r"\hspace*{{2em}}{}", words(line, Lettering::Code))).collect();
-                    lines.join("\\\\\n")
+                    let indented = |line: &str| Ok(format!(r"\hspace*{{2em}}{}", self.words(line, Lettering::Code)?));
+                    code.lines().map(indented).collect::<Result<Vec<String>>>()?.join("\\\\\n")
                 }
                 Block::List(_, items) if depth >= DEEPEST => {
                     items.iter().map(|item| self.blocks(item, depth)).collect::<Result<String>>()?

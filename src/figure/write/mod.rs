@@ -15,6 +15,7 @@ pub(crate) use self::csv::{BYTE_ORDER_MARK, long_csv, text_cell, wide_csv};
 pub(crate) use self::gif::{Animation, gif};
 pub(crate) use self::payload::extract;
 pub(crate) use self::png::{paint, picture};
+pub(crate) use self::tex_text::beyond_pdflatex;
 pub(super) use self::tex_text::{as_math, as_script};
 use super::model::Figure;
 use super::style::Page;

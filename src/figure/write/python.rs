@@ -1,11 +1,13 @@
 //! A matplotlib script that holds its data and draws the same figure.
 
-use super::sketch::{Axes, Curve, Mark, Sketch};
+mod marks;
+
+use super::sketch::{Axes, Sketch};
 use super::{Short, put};
 use crate::base::text::number;
 use crate::figure::axis::{Mapping, Scale};
-use crate::figure::drawing::{Anchor, Drawing, Frame};
-use crate::figure::ink::{Colour, Marker};
+use crate::figure::drawing::{Drawing, Frame};
+use crate::figure::ink::Colour;
 use crate::figure::metrics::{Font, clean, is_chinese};
 use crate::figure::model::{Figure, LegendPlace};
 use crate::figure::points::Point;
@@ -21,11 +23,31 @@ const IMPORTS: [(&str, &str); 3] = [
     ("PathPatch(", "from matplotlib.path import Path"),
 ];
 
+/// The share of the page that the legend's own row or column starts with. The layout then makes room for what is in it.
+const LEGEND_SHARE: &str = "1e-3";
+
+/// The share of the page that a legend may take in springlab's own layout, and still fit over matplotlib's plots.
+const WIDEST_LEGEND: f64 = 0.85;
+/// Of a lane's description and read-out, beside the other type.
+const SMALL_PRINT: f64 = 0.8;
+
+/// A formula that matplotlib 3.6 can set. It has no `\text`, `\boldsymbol` or `\setminus`.
+fn mathtext(tex: &str) -> String {
+    let tex = tex.replace(r"\boldsymbol{", r"\mathbf{").replace(r"\setminus ", r"\backslash ");
+    let mut parts = tex.split(r"\text{");
+    let mut written = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let (words, rest) = part.split_at(part.find('}').unwrap_or(0));
+        put!(&mut written, r"\mathrm{{{}{rest}", words.replace(' ', r"\ "));
+    }
+    written
+}
+
 /// Lines of text as a string of Python, in which only formulas are formulas to matplotlib.
 fn string<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {
     let written = |span: Span| match span {
         Span::Words(words) => words.replace('$', r"\$"),
-        Span::Formula(tex) => format!("${tex}$"),
+        Span::Formula(tex) => format!("${}$", mathtext(&tex)),
     };
     let lines: Vec<String> =
         lines.into_iter().map(|line| spans(&clean(line)).into_iter().map(written).collect()).collect();
@@ -53,6 +75,26 @@ fn value(mapping: &Mapping, page: f64) -> String {
 
 fn point(frame: &Frame, [x, y]: Point) -> String {
     format!("({}, {})", value(&frame.x, x), value(&frame.y, y))
+}
+
+/// Where the legend stands. Before 3.7 matplotlib keeps no room for one outside the plots, so there it gets a cell.
+#[derive(Clone, Copy)]
+enum Side {
+    /// Beside the plots or else over or under them, and before them or after.
+    Outside { is_beside: bool, comes_first: bool },
+    /// In a corner of the only plot.
+    Inside { is_right: bool, is_low: bool },
+}
+
+impl Side {
+    fn of(place: LegendPlace, sketch: &Sketch) -> Self {
+        match (place, place.corner()) {
+            (_, Some([is_right, is_low])) if sketch.all().count() == 1 => Self::Inside { is_right, is_low },
+            (LegendPlace::Left, _) => Self::Outside { is_beside: true, comes_first: true },
+            (LegendPlace::Right, _) | (_, Some(_)) => Self::Outside { is_beside: true, comes_first: false },
+            _ => Self::Outside { is_beside: false, comes_first: place != LegendPlace::Bottom },
+        }
+    }
 }
 
 struct Writer<'a> {
@@ -92,6 +134,7 @@ plt.rcParams.update({{
     "font.size": {size}, "font.family": {families:?}, "mathtext.fontset": "{formulas}",
     "axes.grid": True, "grid.color": "#ededed", "axes.edgecolor": "#989a9c", "axes.axisbelow": True,
     "axes.titlesize": "medium", "lines.scale_dashes": False,
+    "legend.handlelength": 2.4, "legend.handletextpad": 0.5, "legend.columnspacing": 1.2,
 }})
 
 
@@ -130,51 +173,24 @@ impl Writer<'_> {
     fn figure(&mut self, figure: &Figure, drawing: &Drawing) {
         let sketch = Sketch::new(figure, drawing, self.sheet.style.theme);
         let [width, height] = self.sheet.size.map(|side| self.length(side / 72.0));
-        let page = format!("figsize=({width}, {height}), layout=\"constrained\"");
-        let is_single = sketch.all().count() <= 1;
-        if is_single {
-            self.line(&format!("fig, ax = plt.subplots({page})"));
-        } else {
-            let heights = sketch
-                .cells
-                .iter()
-                .filter_map(|row| row[0].as_ref())
-                .map(|axes| axes.frame.rect.height().round().to_string());
-            let heights = heights.collect::<Vec<String>>().join(", ");
-            let (down, across) = (sketch.cells.len(), sketch.cells[0].len());
-            self.line(&format!(
-                "fig, grid = plt.subplots({down}, {across}, squeeze=False, height_ratios=[{heights}], {page})"
-            ));
-        }
+        self.line(&format!("fig = plt.figure(figsize=({width}, {height}), layout=\"constrained\")"));
+        let legend = drawing.legend_box.map(|(place, columns)| {
+            // A legend that is wider than the plots would squeeze them, and matplotlib's type is wider than ours.
+            let is_wide = place.width() > WIDEST_LEGEND * self.sheet.size[0];
+            (Side::of(figure.legend, &sketch), if is_wide { columns.div_ceil(2) } else { columns })
+        });
+        self.grid(&sketch, legend.map(|(side, _)| side));
+        let details = sketch.all().filter_map(|axes| Some(self.small_print(&axes.title.as_ref()?.2, axes.frame).len()));
+        let heading_lines = details.max().unwrap_or(0);
         for (row, cells) in sketch.cells.iter().enumerate() {
-            for (place, axes) in cells.iter().enumerate() {
-                if !is_single {
-                    put!(&mut self.out, "\n    ax = grid[{row}, {place}]\n");
-                }
-                match axes {
-                    Some(axes) => self.axes(axes),
-                    None => self.line("ax.set_visible(False)"),
-                }
+            for (column, axes) in cells.iter().enumerate().filter_map(|(column, axes)| Some((column, axes.as_ref()?))) {
+                put!(&mut self.out, "\n    ax = fig.add_subplot(grid[{row}, {column}])\n");
+                self.axes(axes, heading_lines);
             }
         }
         self.out.push('\n');
-        if let Some((_, columns)) = drawing.legend_box {
-            let place = match (figure.legend, figure.legend.corner()) {
-                (_, Some([is_right, is_low])) if is_single => {
-                    format!("{} {}", if is_low { "lower" } else { "upper" }, if is_right { "right" } else { "left" })
-                }
-                (LegendPlace::Left, _) => "outside left center".to_owned(),
-                (LegendPlace::Right, _) | (_, Some(_)) => "outside right center".to_owned(),
-                // matplotlib keeps one line above the plots and one below, for a legend or for words.
-                (LegendPlace::Bottom, _) => "outside lower center".to_owned(),
-                _ if !figure.title.is_empty() => {
-                    if figure.caption.is_empty() { "outside lower center" } else { "outside right center" }.to_owned()
-                }
-                _ => "outside upper center".to_owned(),
-            };
-            let columns = if place.ends_with("right center") { 1 } else { columns };
-            let (owner, frame) = if place.starts_with("outside") { ("fig", "False") } else { ("ax", "True") };
-            self.line(&format!("{owner}.legend(loc=\"{place}\", ncols={columns}, frameon={frame}, handlelength=2.7)"));
+        if let Some((side, columns)) = legend {
+            self.legend(side, columns);
         }
         for (call, text, style) in
             [("suptitle", &figure.title, "weight=\"bold\""), ("supxlabel", &figure.caption, "size=\"small\"")]
@@ -186,7 +202,40 @@ impl Writer<'_> {
         }
     }
 
-    fn axes(&mut self, axes: &Axes) {
+    /// Makes a cell for each plot, beside the cell of a legend that stands outside them.
+    fn grid(&mut self, sketch: &Sketch, legend: Option<Side>) {
+        let Some(first) = sketch.cells.first() else { return };
+        let height =
+            |row: &Vec<Option<Axes>>| row[0].as_ref().map_or(1.0, |axes| axes.frame.rect.height().round().max(1.0));
+        let heights: Vec<String> = sketch.cells.iter().map(|row| height(row).to_string()).collect();
+        let cells = format!("{}, {}, height_ratios=[{}]", heights.len(), first.len(), heights.join(", "));
+        let Some(Side::Outside { is_beside, comes_first }) = legend else {
+            return self.line(&format!("grid = fig.add_gridspec({cells})"));
+        };
+        let halves = if is_beside { "1, 2, width_ratios" } else { "2, 1, height_ratios" };
+        let shares = if comes_first { [LEGEND_SHARE, "1"] } else { ["1", LEGEND_SHARE] };
+        self.line(&format!("page = fig.add_gridspec({halves}=[{}])", shares.join(", ")));
+        self.line(&format!("grid = page[{}].subgridspec({cells})", usize::from(comes_first)));
+    }
+
+    fn legend(&mut self, side: Side, columns: usize) {
+        match side {
+            Side::Inside { is_right, is_low } => {
+                let corner = [if is_low { "lower" } else { "upper" }, if is_right { "right" } else { "left" }];
+                self.line(&format!("ax.legend(loc=\"{}\", ncol={columns})", corner.join(" ")));
+            }
+            Side::Outside { is_beside, comes_first } => {
+                let columns = if is_beside { 1 } else { columns };
+                self.line("handles = [handle for ax in fig.axes for handle in ax.get_legend_handles_labels()[0]]");
+                self.line(&format!("key = fig.add_subplot(page[{}])", usize::from(!comes_first)));
+                self.line("key.axis(\"off\")");
+                self.line(&format!("key.legend(handles=handles, loc=\"center\", ncol={columns}, frameon=False)"));
+            }
+        }
+    }
+
+    /// `heading_lines` is the most small print that any lane has under its name.
+    fn axes(&mut self, axes: &Axes, heading_lines: usize) {
         let frame = axes.frame;
         axes.marks.iter().for_each(|mark| self.mark(mark, frame));
         for (index, (name, mapping, axis)) in
@@ -213,8 +262,10 @@ impl Writer<'_> {
                 ends.reverse();
             }
             let room = [frame.rect.width(), frame.rect.height()][index] + self.em;
-            let texts = [label].into_iter().chain(axes.foot.iter().filter(|_| index == 0).map(String::as_str));
-            let lines: Vec<String> = texts.flat_map(|text| self.wrapped(text, room)).collect();
+            let mut lines = self.wrapped(label, room);
+            // Empty lines keep room for the read-out.
+            let below = if index == 0 { self.small_print(&axes.foot, frame).len() } else { 0 };
+            lines.resize(lines.len() + (SMALL_PRINT * below as f64).ceil() as usize, String::new());
             let label = if lines.is_empty() {
                 String::new()
             } else {
@@ -225,140 +276,38 @@ impl Writer<'_> {
         if axes.panel.equal_aspect {
             self.line("ax.set_aspect(\"equal\")");
         }
+        self.words_of_the_lane(axes, heading_lines);
+    }
+
+    /// matplotlib would narrow a plot for any text that is wider, but for its title and its axis labels. So those two
+    /// keep the room, and the small print is left out of the layout.
+    fn words_of_the_lane(&mut self, axes: &Axes, heading_lines: usize) {
+        let line_height = 1.25 * 0.92 * self.em;
         if let Some((name, ink, details)) = &axes.title {
-            let lines: Vec<String> = [*name]
-                .into_iter()
-                .chain(details.iter().map(String::as_str))
-                .flat_map(|text| self.wrapped(text, frame.rect.width() + self.em))
-                .collect();
-            self.line(&format!("ax.set_title({}, color={})", string(lines.iter().map(String::as_str)), colour(*ink)));
+            let name = string(self.wrapped(name, axes.frame.rect.width() + self.em).iter().map(String::as_str));
+            let pad = self.length(line_height * (0.5 + SMALL_PRINT * heading_lines as f64));
+            self.line(&format!("ax.set_title({name}, color={}, weight=\"bold\", pad={pad})", colour(*ink)));
+            let rise = line_height * (0.2 + SMALL_PRINT * heading_lines as f64);
+            self.small_text(details, axes.frame, "\"axes fraction\"", rise);
         }
+        let label_lines = self.wrapped(axes.labels[0].0, axes.frame.rect.width() + self.em).len();
+        self.small_text(&axes.foot, axes.frame, "ax.xaxis.label", -line_height * label_lines as f64);
     }
 
-    /// Adds lists of numbers to the data, and gives the expression for them.
-    fn lists(&mut self, name: &str, lists: impl IntoIterator<Item = Vec<String>>) -> String {
-        self.lists += 1;
-        let name: String = name
-            .chars()
-            .filter(|character| character.is_alphanumeric() || " .".contains(*character))
-            .take(40)
-            .collect();
-        let key = string([format!("{} {name}", self.lists).as_str()]);
-        put!(&mut self.data, "    {key}: [\n");
-        for list in lists {
-            let lines: Vec<String> = list.chunks(10).map(|numbers| numbers.join(", ")).collect();
-            put!(&mut self.data, "        [{}],\n", lines.join(",\n         "));
-        }
-        self.data.push_str("    ],\n");
-        format!("DATA[{key}]")
+    /// The lines of these paragraphs in small type, as wide as the plot.
+    fn small_print(&self, paragraphs: &[String], frame: &Frame) -> Vec<String> {
+        paragraphs.iter().flat_map(|text| self.wrapped(text, frame.rect.width() / SMALL_PRINT)).collect()
     }
 
-    fn coordinates(&mut self, name: &str, points: &[Point], frame: &Frame) -> String {
-        self.lists(
-            name,
-            [(0, frame.x), (1, frame.y)]
-                .map(|(axis, mapping)| points.iter().map(|point| value(&mapping, point[axis])).collect()),
-        )
-    }
-
-    fn mark(&mut self, mark: &Mark, frame: &Frame) {
-        let call = match mark {
-            Mark::Curve(curve) => {
-                format!("ax.plot(*{}, {})", self.coordinates(curve.name, &curve.points, frame), self.style(curve))
-            }
-            Mark::Area { rings, colour: fill, name } => {
-                let edge = colour(Colour { alpha: 255, ..*fill });
-                let label =
-                    name.map(|name| format!(", edgecolor={edge}, label={}", string([name]))).unwrap_or_default();
-                let rings: Vec<String> =
-                    rings.iter().map(|ring| self.coordinates(name.unwrap_or(""), ring, frame)).collect();
-                match &rings[..] {
-                    [only] => format!("ax.fill(*{only}, facecolor={}{label})", colour(*fill)),
-                    _ => {
-                        self.line(&format!("rings = [Path(list(zip(*ring))) for ring in [{}]]", rings.join(", ")));
-                        format!(
-                            "ax.add_patch(PathPatch(Path.make_compound_path(*rings), facecolor={}, linewidth=0{label}))",
-                            colour(*fill)
-                        )
-                    }
-                }
-            }
-            Mark::Mesh(quads) => {
-                let corners = self.coordinates(
-                    "faces",
-                    &quads.iter().flat_map(|(corners, _)| *corners).collect::<Vec<Point>>(),
-                    frame,
-                );
-                let channel = |index: usize| {
-                    quads.iter().map(|(_, fill)| Short(f64::from(fill.rgb[index]) / 255.0).to_string()).collect()
-                };
-                let colours = self.lists("colours", [0, 1, 2].map(channel));
-                self.line(&format!("corners = list(zip(*{corners}))"));
-                self.line("faces = [corners[first:first + 4] for first in range(0, len(corners), 4)]");
-                format!("ax.add_collection(PolyCollection(faces, color=list(zip(*{colours})), linewidth=0.2))")
-            }
-            Mark::Text { lines, at, first } => {
-                let side = match first.anchor {
-                    Anchor::Start => "left",
-                    Anchor::Middle => "center",
-                    Anchor::End => "right",
-                };
-                let look = format!(
-                    "ha=\"{side}\", va=\"center\", color={}, size={}",
-                    colour(first.colour),
-                    self.length(0.92 * first.font.size)
-                );
-                format!("ax.annotate({}, {}, {look})", string(lines.iter().copied()), point(frame, *at))
-            }
-            Mark::Note { text, at, target } => {
-                let text = string(self.wrapped(text, 17.0 * self.em).iter().map(String::as_str));
-                let look = "ha=\"center\", va=\"center\", arrowprops={\"arrowstyle\": \"-|>\", \"color\": \"black\", \"linewidth\": 0.6}";
-                format!(
-                    "ax.annotate({text}, {}, xytext={},\n                {look})",
-                    point(frame, *target),
-                    point(frame, *at)
-                )
-            }
-        };
-        self.line(&call);
-    }
-
-    fn style(&self, curve: &Curve) -> String {
-        let mut style = match curve.stroke {
-            Some(stroke) => format!("color={}, linewidth={}", colour(stroke.colour), self.length(stroke.width)),
-            None => "linestyle=\"none\"".to_owned(),
-        };
-        if let Some(stroke) = curve.stroke.filter(|stroke| !stroke.dash.is_empty()) {
-            let dashes: Vec<String> = stroke.dash.iter().map(|length| self.length(*length).to_string()).collect();
-            put!(&mut style, ", dashes=({})", dashes.join(", "));
+    /// Writes small print whose top is `rise` above the top of what `anchor` names.
+    fn small_text(&mut self, paragraphs: &[String], frame: &Frame, anchor: &str, rise: f64) {
+        if !paragraphs.is_empty() {
+            let text = string(self.small_print(paragraphs, frame).iter().map(String::as_str));
+            let [rise, size] = [rise, 0.92 * SMALL_PRINT * self.em].map(|length| self.length(length));
+            self.line(&format!("ax.annotate({text}, (0.5, 1), (0, {rise}), xycoords={anchor},"));
+            self.line(&format!(
+                "            textcoords=\"offset points\", ha=\"center\", va=\"top\", size={size}, in_layout=False)"
+            ));
         }
-        if curve.is_in_the_legend {
-            // matplotlib leaves a label that starts with `_` out of the legend.
-            put!(
-                &mut style,
-                ", label={}",
-                string([curve.name]).replacen("\"_", "\" _", usize::from(curve.name.starts_with('_')))
-            );
-        }
-        if let Some(dots) = &curve.dots {
-            let marker = match dots.marker {
-                Marker::Circle => 'o',
-                Marker::Square => 's',
-                Marker::Diamond => 'D',
-                Marker::Pentagon => 'p',
-                Marker::Up => '^',
-                Marker::Down => 'v',
-                Marker::Left => '<',
-                Marker::Right => '>',
-            };
-            let size = self.length(dots.radius * if "sD".contains(marker) { 1.75 } else { 2.1 });
-            put!(&mut style, ",\n            marker=\"{marker}\", ms={size}, mfc={}", colour(dots.fill));
-            match dots.edge {
-                Some(edge) => put!(&mut style, ", mec={}, mew={}", colour(edge.colour), self.length(edge.width)),
-                None => style.push_str(", mew=0"),
-            }
-            dots.only.iter().for_each(|places| put!(&mut style, ", markevery={places:?}"));
-        }
-        style
     }
 }

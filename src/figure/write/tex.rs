@@ -17,7 +17,7 @@ use crate::figure::style::Sheet;
 
 pub(super) const FIRST_LINE: &str = "% A figure from springlab.";
 /// Each is written only where the picture uses the command that it is named by.
-pub(in crate::figure) const DEFINITIONS: [(&str, &str); 3] = [
+pub(in crate::figure) const DEFINITIONS: [(&str, &str); 4] = [
     (
         r"\nextgroupplot",
         r"% In place of \usepgfplotslibrary{groupplots}, which may not stand inside a figure.
@@ -28,6 +28,11 @@ pub(in crate::figure) const DEFINITIONS: [(&str, &str); 3] = [
         r"% Chinese and other scripts need XeLaTeX or LuaLaTeX and \usepackage{ctex}. Plain pdfLaTeX prints them as [?].
 \def\springlabunicode#1{\ifnum0\ifdefined\Uchar1\fi\ifdefined\CJKfamily1\fi>0 #1\else
   [?]\PackageWarning{springlab}{This text needs XeLaTeX or LuaLaTeX and ctex}\fi}%",
+    ),
+    (
+        r"\springlablatin",
+        r"% Under pdfLaTeX, some letters and quotation marks exist only in the font encoding T1.
+\def\springlablatin#1{{\ifdefined\Uchar\else\fontencoding{T1}\selectfont\fi#1}}%",
     ),
     (r"\springlabup", r"\def\springlabup#1{\scalebox{1}[#1]{$\triangle$}}%"),
 ];
@@ -125,7 +130,7 @@ impl Writer<'_> {
   grid=major, grid style={{{grid}}}, axis line style={{{border}}},
   tick align=outside, tick pos=left, major tick length={tick}, tick style={{{border}}},
   tick label style={{font={small}, inner sep=2pt, /pgf/number format/.cd, fixed, precision=6, 1000 sep={{}}}},
-  label style={{inner sep=2pt}}, legend cell align=left}}}}\n"
+  label style={{inner sep=2pt}}, legend cell align=left, legend image post style={{mark indices={{}}}}}}}}\n"
         );
         let all: Vec<&Axes> = sketch.all().collect();
         if let [only] = all[..] {
@@ -199,10 +204,16 @@ impl Writer<'_> {
         options.push(format!("width={width}, height={height}"));
         if let Some((name, colour, lines)) = &axes.title {
             let small = self.font(0.8 * self.em);
-            let lines: String =
-                lines.iter().map(|line| format!("\\par{{{small}{{}}{}\\par}}", with_formulas(line))).collect();
+            // An option may not hold `\par`. LaTeX's `\endgraf` is the same command under another name.
+            let lines: String = lines
+                .iter()
+                .map(|line| format!("\\endgraf{{{small}\\strut {}\\endgraf}}", with_formulas(line)))
+                .collect();
             let colour = self.colour(*colour);
-            options.push(format!("title={{\\textcolor{{{colour}}}{{\\textbf{{{}}}}}{lines}}}", with_formulas(name)));
+            options.push(format!(
+                "title={{\\textcolor{{{colour}}}{{\\textbf{{\\strut {}}}}}{lines}}}",
+                with_formulas(name)
+            ));
             options.push(format!("title style={{text width={width}, align=flush center, inner sep=0pt, yshift=-2pt}}"));
         }
         for index in 0..2 {

@@ -13,6 +13,7 @@ use crate::base::error::Result;
 use crate::base::files::Put;
 use crate::base::i18n::tr;
 use crate::base::progress::Progress;
+use crate::document::export;
 use crate::figure::booklet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,8 +41,15 @@ pub(crate) enum HandoutFormat {
 impl HandoutFormat {
     /// What this format cannot show of the lesson, if there is anything.
     pub(crate) fn warning(self, lesson: &Lesson) -> Option<String> {
-        let missing = (self == Self::Pdf).then(|| booklet::missing_characters(&lesson.text))?;
-        (!missing.is_empty()).then(|| tr!(the_pdf_lacks_characters, characters = missing))
+        match self {
+            Self::Pdf => {
+                let missing = booklet::missing_characters(&lesson.text);
+                (!missing.is_empty()).then(|| tr!(the_pdf_lacks_characters, characters = missing))
+            }
+            Self::Tex => export::listed(booklet::beyond_latex(&lesson.text))
+                .map(|characters| tr!(pdflatex_lacks_these, characters = characters)),
+            Self::Html | Self::Markdown => None,
+        }
     }
 }
 
@@ -77,7 +85,8 @@ pub(crate) fn handout(
             HandoutFormat::Pdf => ("pdf", booklet::pdf(&lesson.title, &blocks::all(lesson, &sections)?)?),
             HandoutFormat::Tex => {
                 let folder = stem.replace(|c: char| !c.is_alphanumeric(), "-") + "-figures";
-                ("tex", booklet::latex(&blocks::all(lesson, &sections)?, &folder, put)?.into_bytes())
+                let has_ctex = booklet::needs_ctex(&lesson.text);
+                ("tex", booklet::latex(&blocks::all(lesson, &sections)?, has_ctex, &folder, put)?.into_bytes())
             }
         };
         put(&format!("{stem}.{extension}"), &bytes)?;

@@ -1,7 +1,6 @@
 //! What each edition shows and keeps back, in every format.
 
 use std::collections::BTreeMap;
-use std::process::Command;
 
 use super::*;
 
@@ -26,7 +25,9 @@ fn authored() -> Lesson {
 fn words(pdf: &[u8]) -> Option<String> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(file.path(), pdf).unwrap();
-    Some(String::from_utf8(Command::new("pdftotext").arg(file.path()).arg("-").output().ok()?.stdout).unwrap())
+    let output = std::process::Command::new("pdftotext").arg(file.path()).arg("-").output();
+    assert!(output.is_ok() || std::env::var_os("CI").is_none(), "pdftotext is not installed");
+    Some(String::from_utf8(output.ok()?.stdout).unwrap())
 }
 
 #[test]
@@ -92,35 +93,8 @@ fn pictures_travel_in_a_parcel_and_into_handouts() {
 }
 
 #[test]
-fn latex_compiles_and_the_authors_commands_stay_text() {
-    let prose = r"50% & \\input{x} $\input{y}$ `a_b  ω` $$\begin{pmatrix}1&2\end{pmatrix}$$
-
-- [first]
-  1. > - - - deep
-
-| a | b |
-|-|-|
-| [c] | $x^2$ |";
-    let mut lesson = Lesson::parse(&format!("# 100% #1\n## A & $B$\n{prose}")).unwrap();
-    lesson.name = "my lesson 50%".to_owned();
-    let files = files(&lesson, Edition::Handout, &[HandoutFormat::Tex]);
-    let tex = &files["my lesson 50%-handout.tex"];
-    assert!(!String::from_utf8_lossy(tex).contains(r"\input"));
-    let folder = tempfile::tempdir().unwrap();
-    crate::base::files::write_folder(folder.path(), |put| files.iter().try_for_each(|(name, bytes)| put(name, bytes)))
-        .unwrap();
-    std::fs::write(folder.path().join("a.tex"), tex).unwrap();
-    let run = Command::new("pdflatex")
-        .args(["-interaction=nonstopmode", "-halt-on-error", "a.tex"])
-        .current_dir(&folder)
-        .output();
-    if let Ok(run) = run {
-        assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stdout));
-    }
-}
-
-#[test]
-fn a_pdf_names_the_characters_that_it_cannot_draw() {
+fn a_pdf_and_an_article_name_the_characters_that_they_cannot_show() {
     assert!(HandoutFormat::Pdf.warning(&Lesson::parse("## 에 and 能量").unwrap()).unwrap().contains(": 에."));
-    assert_eq!(HandoutFormat::Pdf.warning(&authored()), None);
+    assert!(HandoutFormat::Tex.warning(&Lesson::parse("## 에 and 能量 Ł").unwrap()).unwrap().contains("set 에,"));
+    assert_eq!([HandoutFormat::Pdf, HandoutFormat::Tex].map(|format| format.warning(&authored())), [None, None]);
 }
