@@ -17,8 +17,8 @@ class Host {
   #hasNavigated = true;
   /** Under which the tab keeps the page that the program shows. @type {string | undefined} */
   #pageKey;
-  /** "copy", or the address that could not be opened. @type {string | undefined} */
-  #refusal;
+  /** Whether the last copy has worked, until the program has asked. @type {boolean | undefined} */
+  #copied;
   /** @type {Arrival[]} */
   #arrivals = [];
   /** A field that nothing holds may be collected while its dialog is open. @type {HTMLInputElement | undefined} */
@@ -47,7 +47,8 @@ class Host {
 
   /** @param {() => void} wake asks for a frame, in which the program takes what has come */
   onNews(wake) {
-    this.#wake = wake;
+    // The program must not be entered while it is in a call to the page.
+    this.#wake = () => queueMicrotask(wake);
   }
 
   /** The program has built a frame. @param {string | undefined} summary what it shows, unless it is moving */
@@ -79,7 +80,7 @@ class Host {
     const key = history.state?.page ?? `springlab-${Date.now()}-${Math.random()}`;
     [this.#hasNavigated, this.#pageKey] = [false, key];
     attempt(() => history.replaceState({ page: key }, ""));
-    return attempt(() => sessionStorage.getItem(key)) || location.hash || (isFirst ? undefined : this.readSettings());
+    return attempt(() => sessionStorage.getItem(key)) || location.hash || (isFirst ? undefined : (this.readStored("springlab") ?? ""));
   }
 
   /** @returns {void} */
@@ -87,14 +88,14 @@ class Host {
     attempt(() => history.replaceState(history.state, "", this.address()));
   }
 
-  /** @returns {string} */
-  readSettings() {
-    return attempt(() => localStorage.getItem("springlab")) ?? "";
+  /** @param {string} key @returns {string | undefined} */
+  readStored(key) {
+    return attempt(() => localStorage.getItem(key)) ?? undefined;
   }
 
-  /** @param {string} text @returns {boolean} whether it was stored */
-  writeSettings(text) {
-    return attempt(() => localStorage.setItem("springlab", text)) !== null;
+  /** @param {string} key @param {string} text @returns {boolean} whether it was stored */
+  writeStored(key, text) {
+    return attempt(() => localStorage.setItem(key, text)) !== null;
   }
 
   /** @param {string} state */
@@ -103,42 +104,35 @@ class Host {
     if (key) attempt(() => sessionStorage.setItem(key, state));
   }
 
-  /** @returns {string | undefined} */
-  takeRefusal() {
-    const refusal = this.#refusal;
-    this.#refusal = undefined;
-    return refusal;
-  }
-
-  /** @param {string} what */
-  #refuse(what) {
-    this.#refusal = what;
-    this.#wake();
-  }
-
-  /** @param {string} address */
+  /** @param {string} address @returns {boolean} whether the browser has opened it */
   openTab(address) {
     // With "noopener" a browser would not say whether it has opened.
     const tab = attempt(() => open(address, "_blank"));
     if (tab) attempt(() => (tab.opener = null));
-    else this.#refuse(this.address());
+    return Boolean(tab);
+  }
+
+  /** @returns {boolean | undefined} */
+  takeCopied() {
+    const copied = this.#copied;
+    this.#copied = undefined;
+    return copied;
+  }
+
+  /** @param {Promise<boolean>} copying */
+  async #report(copying) {
+    this.#copied = await copying.catch(() => false);
+    this.#wake();
   }
 
   /** @param {string} text */
-  async copy(text) {
-    try {
-      await navigator.clipboard.writeText(text);
-    } catch {
-      /** @type {(event: ClipboardEvent) => void} */
-      const fill = (event) => {
-        event.clipboardData?.setData("text/plain", text);
-        event.preventDefault();
-        event.stopPropagation();
-      };
-      addEventListener("copy", fill, { capture: true, once: true });
-      if (!document.execCommand("copy")) this.#refuse("copy");
-      removeEventListener("copy", fill, true);
-    }
+  copy(text) {
+    this.#report(copyText(text));
+  }
+
+  /** @param {number} width @param {number} height @param {Uint8Array} rgba */
+  copyImage(width, height, rgba) {
+    this.#report(copyPixels(new ImageData(new Uint8ClampedArray(rgba), width, height)));
   }
 
   /** Where the browser refuses, the presentation fills just the page. @param {boolean} wanted */
@@ -193,6 +187,42 @@ function attempt(action) {
   } catch {
     return null;
   }
+}
+
+/**
+ * @param {string} text
+ * @returns {Promise<boolean>} whether it is on the clipboard
+ */
+async function copyText(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    // A page that is served by plain http has only the older way.
+    /** @type {(event: ClipboardEvent) => void} */
+    const fill = (event) => {
+      event.clipboardData?.setData("text/plain", text);
+      event.preventDefault();
+      event.stopPropagation();
+    };
+    addEventListener("copy", fill, { capture: true, once: true });
+    const isCopied = document.execCommand("copy");
+    removeEventListener("copy", fill, true);
+    return isCopied;
+  }
+}
+
+/**
+ * It fails where the browser refuses.
+ * @param {ImageData} pixels
+ * @returns {Promise<boolean>}
+ */
+async function copyPixels(pixels) {
+  const canvas = new OffscreenCanvas(pixels.width, pixels.height);
+  canvas.getContext("2d")?.putImageData(pixels, 0, 0);
+  // Safari wants to be asked at once, while the picture is still being encoded.
+  await navigator.clipboard.write([new ClipboardItem({ "image/png": canvas.convertToBlob() })]);
+  return true;
 }
 
 /** A job in a worker, which ends in its bytes or in a fault. */

@@ -4,7 +4,7 @@ mod paint;
 mod plot;
 
 use egui::scroll_area::ScrollSource;
-use egui::{CursorIcon, Id, Pos2, Response, Role, ScrollArea, Sense, Ui, WidgetInfo};
+use egui::{Context, CursorIcon, Id, Pos2, Response, Role, ScrollArea, Sense, Ui, WidgetInfo};
 pub(crate) use paint::{area, colour};
 
 use self::plot::PanelPlot;
@@ -24,6 +24,7 @@ pub(crate) struct FigureView<'a> {
     figure: &'a Figure,
     style: Style,
     describe: Option<Describe<'a>>,
+    is_zoomed: bool,
 }
 
 /// What the user asked of a panel.
@@ -77,12 +78,17 @@ impl PanelResponse {
 impl<'a> FigureView<'a> {
     /// `id` must differ from that of any other figure on the screen.
     pub(crate) fn new(id: Id, figure: &'a Figure, style: Style) -> Self {
-        Self { id, figure, style, describe: None }
+        Self { id, figure, style, describe: None, is_zoomed: false }
     }
 
     /// Reads out the step under the pointer.
     pub(crate) fn describing(self, describe: Describe<'a>) -> Self {
         Self { describe: Some(describe), ..self }
+    }
+
+    /// Says whether a double click has a zoom to reset. If so, a click counts only once no second one has followed.
+    pub(crate) fn zoomed(self, is_zoomed: bool) -> Self {
+        Self { is_zoomed, ..self }
     }
 
     pub(crate) fn show(self, ui: &mut Ui) -> Vec<PanelResponse> {
@@ -139,9 +145,8 @@ impl<'a> FigureView<'a> {
             let mut shown =
                 PanelResponse { id: frame.id, gesture: None, response, clicked_layer, frame, origin: rect.min };
             if !panel.hands_on {
-                let click = shown.response.interact_pointer_pos().filter(|_| shown.response.clicked());
-                let reset = shown.response.double_clicked().then_some(Gesture::Reset);
-                shown.gesture = reset.or(view).or(click.map(|at| Gesture::Click(shown.data(at))));
+                let click = self.single_click(ui.ctx(), id.with("click"), &shown).map(Gesture::Click);
+                shown.gesture = shown.response.double_clicked().then_some(Gesture::Reset).or(view).or(click);
             }
             Some(shown)
         };
@@ -150,6 +155,29 @@ impl<'a> FigureView<'a> {
             ui.ctx().request_repaint();
         }
         panels
+    }
+
+    /// Where a panel has been clicked, in data units, unless that was a part of a double click.
+    fn single_click(&self, ctx: &Context, id: Id, panel: &PanelResponse) -> Option<Point> {
+        let response = &panel.response;
+        let (now, is_pressed) = ctx.input(|input| (input.time, input.pointer.any_down()));
+        let pass = ctx.cumulative_pass_nr();
+        // A click that waits, and the time from which it counts. It is dropped if its panel leaves the screen.
+        let kept: Option<((Point, f64), u64)> = ctx.data_mut(|data| data.remove_temp(id));
+        let mut waiting = kept.filter(|(_, kept_in)| kept_in + 1 == pass).map(|(click, _)| click);
+        if response.double_clicked() || response.triple_clicked() || response.dragged() {
+            return None;
+        } else if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked()) {
+            let delay = ctx.options(|options| options.input_options.max_double_click_delay);
+            waiting = Some((panel.data(at), now + if self.is_zoomed { delay } else { 0.0 }));
+        }
+        let (point, due) = waiting?;
+        if now >= due && !is_pressed {
+            return Some(point);
+        }
+        ctx.data_mut(|data| data.insert_temp(id, ((point, due), pass)));
+        ctx.request_repaint_after_secs((due - now).max(0.0) as f32);
+        None
     }
 
     /// Makes a button of each series in the legend. Gives the panel and the layer of one that was clicked.

@@ -6,6 +6,7 @@
 mod actions;
 mod apply;
 mod builder;
+mod clipboard;
 mod documents;
 mod equation_editor;
 mod export_dialog;
@@ -179,6 +180,9 @@ impl App {
         self.dialogs(ctx, actions);
         self.apply(actions);
         self.receive_files();
+        self.keep_displaced_drafts();
+        self.tell_of_damage();
+        self.notices.tell_of_copying(ctx);
     }
 
     fn panels(&mut self, ui: &mut Ui, actions: &mut Actions) {

@@ -1,9 +1,10 @@
-//! Runs the window on a desktop, and keeps its settings in a file.
+//! Runs the window on a desktop.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use resvg::{tiny_skia, usvg};
 
+use super::settings::SettingsFile;
 use super::{App, settings};
 use crate::base::error::{Error, Result};
 use crate::base::files;
@@ -16,7 +17,7 @@ const NAME: &str = "springlab";
 struct Desktop {
     app: App,
     /// `None` where the system has no place for settings.
-    settings_file: Option<PathBuf>,
+    settings_file: Option<SettingsFile>,
     has_been_fitted: bool,
 }
 
@@ -52,9 +53,12 @@ pub(crate) fn run(
     let window_builder: eframe::WindowBuilderHook = Box::new(|builder| builder.with_fullscreen(false));
     let options = eframe::NativeOptions { viewport, window_builder: Some(window_builder), ..Default::default() };
     let start = |context: &eframe::CreationContext| {
-        let settings_file = eframe::storage_dir(NAME).map(|folder| folder.join("settings.json"));
-        let stored = settings_file.as_deref().map(read_settings).unwrap_or_default();
-        let mut app = App::new(&context.egui_ctx, &stored, experiment, lang);
+        let settings_file = eframe::storage_dir(NAME).map(|folder| SettingsFile(folder.join("settings.json")));
+        let stored = settings_file.as_ref().and_then(SettingsFile::read);
+        let mut app = App::new(&context.egui_ctx, stored.as_deref().unwrap_or_default(), experiment, lang);
+        if let Some(file) = &settings_file {
+            app.guard_settings(stored.as_deref(), file);
+        }
         app.files.belong_to(context);
         if let Some(link) = link {
             app.open_link(Ok(link));
@@ -73,15 +77,6 @@ fn icon() -> Option<egui::IconData> {
     Some(egui::IconData { width: 256, height: 256, rgba: pixels.take_demultiplied() })
 }
 
-/// A file that cannot be understood may still hold someone's work, so a copy outlasts the next save.
-fn read_settings(path: &Path) -> String {
-    let text = encoding_rs::UTF_8.decode(&files::read(path, MAX_FILE_BYTES).unwrap_or_default()).0.into_owned();
-    if path.is_file() && !settings::are_whole(&text) {
-        let _ = std::fs::copy(path, path.with_extension("damaged.json"));
-    }
-    text
-}
-
 impl eframe::App for Desktop {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         self.has_been_fitted = self.has_been_fitted || fit_to_the_screen(ui.ctx());
@@ -91,14 +86,9 @@ impl eframe::App for Desktop {
 
     /// eframe's own store is not written whole or not at all, so it keeps only the window's place.
     fn save(&mut self, _: &mut dyn eframe::Storage) {
-        let Some(path) = &self.settings_file else { return };
-        // Another window must not write between this one's reading and writing.
-        let lock = std::fs::File::create(path.with_extension("lock"));
-        let _ = lock.as_ref().map(std::fs::File::lock);
-        // On a lecture-hall machine that lets nothing be written, the class goes on regardless.
-        self.app.store_settings(&read_settings(path), |text| {
-            files::replace_with(path, |out| Ok(out.write_all(text.as_bytes())?)).is_ok()
-        });
+        if let Some(file) = &self.settings_file {
+            file.store(&mut self.app);
+        }
     }
 
     fn auto_save_interval(&self) -> std::time::Duration {
@@ -118,13 +108,5 @@ mod tests {
     fn the_icon_is_drawn_with_clear_corners() {
         let rgba = icon().unwrap().rgba;
         assert_eq!((rgba[3], &rgba[4 * (30 * 256 + 128)..][..4]), (0, &[0x00, 0x5f, 0xb8, 0xff][..]));
-    }
-
-    #[test]
-    fn damaged_settings_are_set_aside() {
-        let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("settings.json"), r#"{"experiment": "dt = "#).unwrap();
-        read_settings(&folder.path().join("settings.json"));
-        assert_eq!(std::fs::read(folder.path().join("settings.damaged.json")).unwrap(), br#"{"experiment": "dt = "#);
     }
 }

@@ -1,7 +1,8 @@
 //! What the window has to say: an error that stays until dismissed, and news that fades.
 
-use egui::{Frame, RichText, Ui};
+use egui::{Context, Frame, RichText, Ui};
 
+use super::clipboard::{self, Outcome};
 use super::theme;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::i18n::tr;
@@ -28,6 +29,19 @@ impl Notices {
 
     pub(crate) fn tell(&mut self, news: impl Into<String>) {
         self.news = Some((news.into(), None));
+    }
+
+    /// Call it after the dialogs, which may show the outcome themselves.
+    pub(crate) fn tell_of_copying(&mut self, ctx: &Context) {
+        if let Some(outcome) = clipboard::take_news(ctx) {
+            self.tell(if outcome == Outcome::Copied { tr!(copied) } else { tr!(the_browser_refused_to_copy) });
+            ctx.request_repaint();
+        }
+    }
+
+    #[cfg(target_arch = "wasm32")]
+    pub(crate) fn news(&self) -> Option<&str> {
+        self.news.as_ref().map(|(news, _)| news.as_str())
     }
 
     pub(crate) fn error(&self) -> Option<&Error> {

@@ -197,6 +197,11 @@ impl Session {
         self.timeline.seek(self.target, self.frame);
     }
 
+    #[cfg(any(test, target_arch = "wasm32"))]
+    pub(crate) fn forget_history(&mut self) {
+        self.history = History::default();
+    }
+
     pub(crate) fn can_undo(&self) -> bool {
         !self.history.undo.is_empty()
     }

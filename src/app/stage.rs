@@ -167,7 +167,8 @@ impl Stage {
         let describe = |panel: PanelId, series: &Series, index: usize| {
             plots::describe_step(session.timeline(), view, rows[panel.row], (panel.column, series, index))
         };
-        for panel in FigureView::new(Id::unique(id), &figure, lessons.figure_style(ui)).describing(&describe).show(ui) {
+        let figure_view = FigureView::new(Id::unique(id), &figure, lessons.figure_style(ui));
+        for panel in figure_view.describing(&describe).zoomed(view.is_zoomed()).show(ui) {
             let kind = rows[panel.id.row];
             if let Some(key) = panel.clicked_series(&figure).map(|series| plots::curve_key(session.scenario(), series))
             {
@@ -213,7 +214,10 @@ impl Stage {
     ) {
         let Some(run) = &plots::scene::ParticleRun::of(session.timeline()) else { return };
         let mut options = session.view.scene.clone();
-        act(&mut self.tools, &mut SceneContext { run, options: &mut options, speed: session.speed });
+        act(
+            &mut self.tools,
+            &mut SceneContext { run, cursor: session.step(), options: &mut options, speed: session.speed },
+        );
         if options != session.view.scene {
             actions.edit_view(|view| view.scene = options);
         }

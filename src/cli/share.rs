@@ -66,6 +66,6 @@ fn experiment(arguments: &ShareArguments) -> Result<Content> {
 pub(super) fn run(arguments: &ShareArguments, lang: Option<Lang>) -> Result<()> {
     let content = course(arguments)?.map_or_else(|| experiment(arguments), |course| beat(arguments, course))?;
     let link = Link { embed: arguments.embed, lang, content };
-    let link = arguments.address.clone().unwrap_or_default().with(&link.fragment()?);
+    let link = link.at(&arguments.address.clone().unwrap_or_default())?;
     output::write(None, |out| Ok(writeln!(out, "{link}")?))
 }

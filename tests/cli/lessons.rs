@@ -72,3 +72,21 @@ fn a_worksheet_is_written_in_just_the_format_that_is_asked_for() {
     assert_eq!(std::fs::read_dir(desk.path("print")).unwrap().count(), 1);
     desk.refuses("lessons export mine.md --out print --worksheet --answers", "--answers");
 }
+
+#[test]
+fn a_lesson_whose_link_firefox_could_not_open_is_refused_with_advice() {
+    let desk = Desk::new();
+    desk.write("mine.md", "# Mine\n## One\n![Noise](noise.png)\n");
+    // Noise does not compress, and Base64 makes four characters of three bytes.
+    for (side, fits) in [(450, true), (600, false)] {
+        let noise =
+            std::iter::successors(Some(1_u32), |last| Some(last.wrapping_mul(1_664_525).wrapping_add(1_013_904_223)));
+        let pixels = noise.map(|number| (number >> 24) as u8).take(3 * side * side).collect();
+        image::RgbImage::from_raw(side as u32, side as u32, pixels).unwrap().save(desk.path("noise.png")).unwrap();
+        if fits {
+            assert!((4 * side * side..1 << 20).contains(&desk.ok("share mine.md").len()));
+        } else {
+            desk.refuses("share mine.md", "make the lesson's pictures smaller");
+        }
+    }
+}

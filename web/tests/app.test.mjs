@@ -151,7 +151,20 @@ visit("two tabs each keep their own work and step through a reload", () => site.
   await first.press(".");
   await first.page.reload();
   assert.match(await first.shows(/step 2\b/), /Own 3/);
+  await first.press("Control+z", ".");
+  assert.match(await first.shows(/step \d/), /Own 3/);
   assert.match(await first.page.evaluate(() => localStorage.springlab), /Own 7/);
+});
+
+visit("each damage to the settings is told, and keeps its own copy", () => site.address, {}, async (tab) => {
+  await tab.shows(/step 0/);
+  for (const number of [1, 2]) {
+    await tab.page.evaluate((text) => (localStorage.springlab = text), `{"cut short": ${number}`);
+    await tab.page.reload();
+    await tab.shows(new RegExp(`settings are damaged[^]*springlab-damaged-${number}`));
+  }
+  const copies = await tab.page.evaluate(() => [1, 2].map((number) => localStorage[`springlab-damaged-${number}`]));
+  assert.deepEqual(copies, ['{"cut short": 1', '{"cut short": 2']);
 });
 
 visit("a link leaves the reader's work, and Back returns to it", () => site.address, {}, async (tab) => {
@@ -196,6 +209,49 @@ visit("it runs in a sandboxed frame, and leaves the keyboard to the course page"
   await tab.page.mouse.click(600, 60);
   await tab.press("End");
   await tab.shows(/Explicit Euler: 450/, frame);
+  // The button ↗, for which the sandbox allows no tab.
+  await tab.page.mouse.click(...(await tab.inFrame(-17, 17)));
+  await tab.shows(/may not open a new tab; the full workbench is at http/, frame);
+  await tab.press("Home");
+  await tab.shows(/step 0/, frame);
+  tab.expectFault(/allow-popups/);
+});
+
+visit("Copy image puts a picture on the clipboard", () => site.address, CLIPBOARD, async (tab) => {
+  await tab.shows(/step 0/);
+  await tab.exportButton("Copy image");
+  await tab.shows(/Copied/);
+  assert.deepEqual(await tab.page.evaluate(async () => (await navigator.clipboard.read())[0].types), ["image/png"]);
+});
+
+// The same server under another name is another origin. Only Chromium keeps the clipboard from such a frame.
+const foreign = () => `<link rel=icon href="data:,"><iframe src="${share("free-fall", "--embed")}" width=1000 height=740></iframe>`;
+if (!IS_FIREFOX) {
+  test("a frame that may not copy says so, and never says Copied", async () => {
+    const page = new URL(`/course.html?${encodeURIComponent(foreign())}`, site.address.replace("127.0.0.1", "localhost"));
+    const tab = await Tab.open(browser, page.href);
+    const frame = tab.page.frameLocator("iframe");
+    await tab.shows(/Free fall/, frame);
+    await tab.page.mouse.click(600, 20);
+    await tab.exportButton("Copy image");
+    assert.doesNotMatch(await tab.shows(/Copied|did not allow copying/, frame), /Copied/);
+    tab.expectFault(/[Pp]ermissions policy/);
+    assert.deepEqual(tab.faults, []);
+    await tab.context.close();
+  });
+}
+
+visit("a refused copy of text is told, and the app goes on", () => site.address, {}, async (tab) => {
+  await tab.shows(/step 0/);
+  // As on a page that is served by plain http, in a browser that also refuses the older way.
+  await tab.page.evaluate(() => {
+    Object.defineProperty(navigator, "clipboard", { value: undefined });
+    document.execCommand = () => false;
+  });
+  await tab.exportButton("Copy command");
+  await tab.shows(/did not allow copying/);
+  await tab.press("Escape", ".");
+  await tab.shows(/step 1\b/);
 });
 
 const course = () => new URL(`/course.html?${encodeURIComponent(`<link rel=icon href="data:,"><iframe src="${share("free-fall", "--embed")}" width=900 height=500></iframe><div style="height:3000px">`)}`, site.address).href;

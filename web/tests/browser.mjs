@@ -103,6 +103,20 @@ export class Tab {
     return summary.textContent();
   }
 
+  /** Forgets what the browser itself has logged about something that the test made it refuse. @param {RegExp} pattern */
+  expectFault(pattern) {
+    this.faults = this.faults.filter((fault) => !pattern.test(fault));
+  }
+
+  /**
+   * A place in the page, from the top right corner of its frame.
+   * @param {number} right @param {number} down @returns {Promise<[number, number]>}
+   */
+  async inFrame(right, down) {
+    const { x, y, width } = await this.page.locator("iframe").boundingBox();
+    return [x + width + right, y + down];
+  }
+
   async frames() {
     for (let count = 0; count < 3; count++) await this.page.evaluate(() => new Promise(requestAnimationFrame));
   }
@@ -116,7 +130,7 @@ export class Tab {
 
   /** Presses a button of the export dialog, counting back from its last. */
   async exportButton(name) {
-    const buttons = ["Close", "Save CSV", "Save every plot", "Copy image", "Save"];
+    const buttons = ["Close", "Save CSV", "Save every plot", "Copy image", "Save", "the command's text", "Copy command"];
     await this.press("Control+e", ...Array(buttons.indexOf(name) + 1).fill("Shift+Tab"), "Enter");
   }
 

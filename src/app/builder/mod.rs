@@ -5,6 +5,7 @@ mod sketch;
 
 use egui::{Align, Button, ComboBox, Context, DragValue, Grid, Id, Layout, Modal, ScrollArea, Ui};
 use glam::dvec2;
+use serde_json::{Value, json};
 use sketch::Sketch;
 
 use super::field::{dragged, number_row};
@@ -49,15 +50,14 @@ pub(crate) struct Builder {
 }
 
 impl Builder {
-    /// The sketch, as the text of its scenario, for the settings.
-    pub(crate) fn remember(&self) -> Option<String> {
-        let changed = Some(&self.sketch).filter(|sketch| **sketch != Sketch::default());
-        changed.and_then(|sketch| sketch.scenario().ok()).map(|scenario| scenario.to_toml().to_owned())
+    /// The sketch, for the settings. It need not be a system that can run.
+    pub(crate) fn remember(&self) -> Value {
+        json!(Some(&self.sketch).filter(|sketch| **sketch != Sketch::default()))
     }
 
-    pub(crate) fn resume(&mut self, stored: &serde_json::Value) {
-        if let Some(model) = stored.as_str().and_then(|text| Scenario::from_toml(text).ok()?.model().cloned()) {
-            self.sketch = Sketch::of(&model);
+    pub(crate) fn resume(&mut self, stored: &Value) {
+        if let Some(sketch) = Sketch::from_stored(stored) {
+            self.sketch = sketch;
         }
     }
 

@@ -1,8 +1,11 @@
-//! A small 2D system while it is being drawn, and the scenario that it becomes.
+//! A small 2D system while it is being drawn, and the scenario that it becomes. The names of its fields are keys of the
+//! settings.
 
 use std::fmt::Write as _;
 
 use glam::{DVec2, dvec2};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::base::error::{Error, Result};
 use crate::base::i18n::tr;
@@ -10,7 +13,7 @@ use crate::base::text::number::exact;
 use crate::physics::{Model, Particle};
 use crate::scenario::Scenario;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Mass {
     /// Stays the same when others are deleted.
     pub number: usize,
@@ -20,13 +23,13 @@ pub(super) struct Mass {
 }
 
 /// A spring that is at rest as drawn.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct SketchSpring {
     pub ends: [usize; 2],
     pub stiffness: f64,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Sketch {
     pub masses: Vec<Mass>,
     pub links: Vec<SketchSpring>,
@@ -53,8 +56,18 @@ impl Default for Sketch {
 }
 
 impl Sketch {
+    /// Reads it from the settings. Earlier releases stored the text of its scenario.
+    pub(super) fn from_stored(stored: &Value) -> Option<Self> {
+        let sketch = match stored.as_str() {
+            Some(text) => Self::of(Scenario::from_toml(text).ok()?.model()?),
+            None => Self::deserialize(stored).ok()?,
+        };
+        let is_joined = sketch.links.iter().flat_map(|link| link.ends).all(|end| end < sketch.masses.len());
+        is_joined.then_some(sketch)
+    }
+
     /// The sketch that this model came of.
-    pub(super) fn of(model: &Model) -> Self {
+    fn of(model: &Model) -> Self {
         let mass = |(index, particle): (usize, &Particle)| Mass {
             number: index + 1,
             position: particle.position.truncate(),
@@ -75,7 +88,7 @@ impl Sketch {
 
     /// A new mass is as heavy as the one before.
     pub(super) fn add(&mut self, position: DVec2) -> usize {
-        let (number, mass) = self.masses.last().map_or((1, 1.0), |last| (last.number + 1, last.mass));
+        let (number, mass) = self.masses.last().map_or((1, 1.0), |last| (last.number.saturating_add(1), last.mass));
         self.masses.push(Mass { number, position, mass, pinned: false });
         self.masses.len() - 1
     }

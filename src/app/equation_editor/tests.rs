@@ -61,24 +61,40 @@ fn each_parameter_and_start_has_a_slider_that_edits_the_text() {
     assert_eq!(window.app().equations.text, "θ'' = -g sin θ; θ(0) = 1; g = 9.81\ntheta'(0) = 1/2\n");
 }
 
+/// Clicks the middle of the field so many times in a row, and waits for what comes of it.
+fn click_the_field(window: &mut Window, times: usize) {
+    let pos = window.0.get_by_label_contains("Scene at step 0. RK4").rect().center();
+    window.0.hover_at(pos);
+    for pressed in [true, false].repeat(times) {
+        let button = egui::PointerButton::Primary;
+        window.0.event(egui::Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
+        window.0.step();
+    }
+    window.0.run_steps(20);
+    window.settle();
+}
+
 #[test]
 fn a_click_on_the_field_sets_the_start() {
     let mut window = with_editor();
     retype(&mut window, "x' = -y; y' = x; x(0) = 1; y(0) = 0");
-    let centre = window.0.get_by_label_contains("Scene at step 0. RK4").rect().center();
-    window.0.hover_at(centre);
-    for pressed in [true, false] {
-        window.0.event(egui::Event::PointerButton {
-            pos: centre,
-            button: egui::PointerButton::Primary,
-            pressed,
-            modifiers: Modifiers::NONE,
-        });
-        window.0.step();
-    }
-    window.settle();
+    click_the_field(&mut window, 1);
     let start = window.app().session.scenario().equations().unwrap().start();
     assert!(start.x[0].abs() < 0.3 && (0.2..0.8).contains(&start.x[1]), "{start:?}");
+}
+
+#[test]
+fn a_double_click_on_a_zoomed_field_resets_only_the_zoom() {
+    let mut window = with_editor();
+    retype(&mut window, "x' = -y; y' = x; x(0) = 1; y(0) = 0");
+    let before = window.app().session.scenario().clone();
+    for (clicks, is_a_reset) in [(2, true), (3, true), (1, false)] {
+        window.app().session.view.zoom(crate::plots::PlotKind::Scene, Some([-0.5, 0.5]), Some([-0.5, 0.5]));
+        window.settle();
+        click_the_field(&mut window, clicks);
+        let session = &window.app().session;
+        assert_eq!((!session.view.is_zoomed(), *session.scenario() == before), (is_a_reset, is_a_reset), "{clicks}");
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ use egui::{Button, Context, RichText, Ui};
 
 use super::ExportDialog;
 use crate::app::actions::{Action, Actions};
+use crate::app::clipboard;
 use crate::app::files::{FileJob, FolderJob, pack_font};
 use crate::app::session::Session;
 use crate::app::{menus, theme};
@@ -41,10 +42,10 @@ impl ExportDialog {
     fn copy_image(&self, ctx: &Context) -> Result<()> {
         for made in self.preview.made.iter() {
             let picture = figure::picture(&made.figure, &made.settings.page().sheet(&made.figure)?)?;
-            ctx.copy_image(egui::ColorImage::from_rgba_unmultiplied(
-                picture.size.map(|side| side as usize),
-                &picture.rgba,
-            ));
+            clipboard::copy_image(
+                ctx,
+                egui::ColorImage::from_rgba_unmultiplied(picture.size.map(|side| side as usize), &picture.rgba),
+            );
         }
         Ok(())
     }
@@ -70,13 +71,13 @@ impl ExportDialog {
                 let format = if self.format == Format::Gif { Format::Png } else { self.format };
                 actions.write(format!("{stem}-figures"), FolderJob::Figures { experiment, font, format });
             }
-            Way::CopyImage => actions.push(Action::Tell(
-                self.copy_image(ctx).map_or_else(|error| error.to_string(), |()| tr!(copied).to_owned()),
-            )),
-            Way::CopyCommand => {
-                ctx.copy_text(self.command(session, settings).to_string());
-                actions.push(Action::Tell(tr!(copied).to_owned()));
+            Way::CopyImage => {
+                // As news, since the dialog would hide the banner of an error.
+                if let Err(error) = self.copy_image(ctx) {
+                    actions.push(Action::Tell(error.to_string()));
+                }
             }
+            Way::CopyCommand => clipboard::copy_text(ctx, self.command(session, settings).to_string()),
         }
     }
 

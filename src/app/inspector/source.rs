@@ -3,6 +3,7 @@
 use egui::{RichText, ScrollArea, TextStyle, Ui};
 use egui_extras::syntax_highlighting::{CodeTheme, TokenType, highlight};
 
+use crate::app::clipboard;
 use crate::app::fonts;
 use crate::base::i18n::tr;
 use crate::methods::Builtin;
@@ -37,7 +38,7 @@ pub(super) fn show(ui: &mut Ui, spec: &LaneSpec) {
             ui.horizontal(|ui| {
                 ui.label(RichText::new(name).family(fonts::bold()));
                 if ui.button(tr!(copy_code)).clicked() {
-                    ui.ctx().copy_text(text.to_owned());
+                    clipboard::copy_text(ui.ctx(), text.to_owned());
                 }
             });
             // Rules take `#` comments, as Python does.

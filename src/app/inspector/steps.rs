@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use egui::{Button, DragValue, RichText, ScrollArea, TextStyle, Ui};
 
+use crate::app::clipboard;
 use crate::app::field::dragged;
 use crate::base::i18n::tr;
 use crate::base::progress::Budget;
@@ -150,7 +151,7 @@ impl Steps {
                 self.first = (!follows).then_some(first);
             }
             if ui.add_enabled(is_full, Button::new(tr!(copy_table))).clicked() {
-                ui.ctx().copy_text(page.text());
+                clipboard::copy_text(ui.ctx(), page.text());
             }
             if !is_full {
                 ui.label(tr!(replaying_step_n, n = page.replay.step()));

@@ -5,6 +5,7 @@ use egui::{Context, Id, Modal, RichText, ScrollArea, TextEdit, Ui};
 use super::answers::Answers;
 use super::{Lessons, OpenLesson};
 use crate::app::actions::Actions;
+use crate::app::clipboard::{self, Outcome};
 use crate::app::files::{FileJob, FolderJob};
 use crate::base::i18n::tr;
 use crate::document::lesson::{self, Edition, HandoutFormat, Reply};
@@ -39,7 +40,11 @@ impl Lessons {
 /// Each of these gives whether the dialog closes.
 fn new_beat(ui: &mut Ui, text: &str) -> bool {
     ui.heading(tr!(this_view_as_a_beat));
-    ui.label(tr!(it_is_on_the_clipboard));
+    ui.label(match clipboard::outcome(ui.ctx()) {
+        Outcome::Waiting => "",
+        Outcome::Copied => tr!(it_is_on_the_clipboard),
+        Outcome::Refused => tr!(the_browser_refused_to_copy),
+    });
     ui.separator();
     let height = (ui.ctx().content_rect().height() - 220.0).max(60.0);
     let area = ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink([false, true]);
@@ -47,7 +52,7 @@ fn new_beat(ui: &mut Ui, text: &str) -> bool {
     ui.separator();
     let buttons = ui.horizontal(|ui| {
         if ui.button(tr!(copy_again)).clicked() {
-            ui.ctx().copy_text(text.to_owned());
+            clipboard::copy_text(ui.ctx(), text.to_owned());
         }
         ui.button(tr!(close)).clicked()
     });

@@ -5,6 +5,7 @@ use egui::Ui;
 use super::dialogs::LessonDialog;
 use super::{LessonSource, Lessons};
 use crate::app::actions::{Action, Actions};
+use crate::app::clipboard;
 use crate::app::menus::item;
 use crate::app::session::Session;
 use crate::base::i18n::{Lang, tr};
@@ -43,7 +44,7 @@ impl Lessons {
         if item(ui, tr!(add_this_view_as_a_beat), "") {
             let provenance = session.provenance();
             let text = lesson::beat_text(&provenance.origin, &provenance.source, session.scenario(), &session.view);
-            ui.ctx().copy_text(text.clone());
+            clipboard::copy_text(ui.ctx(), text.clone());
             self.dialog = Some(LessonDialog::NewBeat(text));
         }
         let Some(open) = &self.open else { return };

@@ -4,10 +4,10 @@ use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
 use crate::base::text::names;
 use crate::methods::Method;
-use crate::methods::rule::{Rule, usable_id};
+use crate::methods::rule::{Rule, SHIPPED, usable_id};
 use crate::scenario::{LaneSpec, Scenario};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Draft {
     pub name: String,
     pub text: String,
@@ -46,6 +46,12 @@ impl Draft {
 
     pub(super) fn has_lane(&self, scenario: &Scenario) -> bool {
         self.running.as_ref().is_some_and(|rule| in_a_lane(scenario, rule.id()).is_some())
+    }
+
+    /// Whether it has text that neither the scenario nor a shipped rule has. Undo cannot bring that back.
+    pub(super) fn is_unfinished(&self, scenario: &Scenario) -> bool {
+        let known = scenario.rules().iter().map(Rule::text).chain(SHIPPED.iter().map(|shipped| shipped.text));
+        !known.chain([""]).any(|text| text.trim() == self.text.trim())
     }
 
     /// Follows a change made elsewhere, such as an undo, unless that would lose typing.

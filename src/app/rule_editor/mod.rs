@@ -59,19 +59,25 @@ pub(crate) struct RuleEditor {
     wants_focus: bool,
     /// With the text that it is for.
     card: Option<(String, ReportCard)>,
+    /// Unfinished drafts that others have taken the place of, as the settings hold them.
+    displaced: Vec<Value>,
 }
 
 impl RuleEditor {
-    fn begin(&mut self, draft: Draft) {
-        self.draft = draft;
+    /// Every new draft comes in here, so that none wipes out typing that is nowhere else.
+    fn begin(&mut self, scenario: &Scenario, draft: Draft) {
         self.open = true;
+        if self.draft.is_unfinished(scenario) && self.draft.text != draft.text {
+            self.displaced.push(self.remember());
+        }
+        self.draft = draft;
         self.due = Some(0.0);
         self.wants_focus = true;
     }
 
     /// Opens the last draft, or else a new one.
     pub(crate) fn write(&mut self, scenario: &Scenario) {
-        let mut draft = std::mem::take(&mut self.draft);
+        let mut draft = self.draft.clone();
         if draft.text.is_empty() {
             let starter = Shipped::find("semi-implicit-euler-starter").map_or("", |starter| starter.text);
             draft = Draft::fresh(
@@ -80,12 +86,12 @@ impl RuleEditor {
                 if scenario.system().is_second_order() { starter } else { "y += slope(y, t) * dt\n" },
             );
         }
-        self.begin(draft);
+        self.begin(scenario, draft);
     }
 
     /// Opens one of the scenario's own rules.
     pub(crate) fn edit(&mut self, scenario: &Scenario, rule: &Rule) {
-        self.begin(Draft::revision(scenario, rule.id(), rule.text()));
+        self.begin(scenario, Draft::revision(scenario, rule.id(), rule.text()));
     }
 
     /// Opens a `.rule` file. A fault in the rule is for the editor to show, so it is no error here.
@@ -93,7 +99,7 @@ impl RuleEditor {
         let text =
             files::check_size(bytes.len(), limits::FILE_BYTES).and_then(|()| text::encoding::decode(name, bytes));
         let text = text.map_err(|error| error.in_file(name))?;
-        self.begin(Draft::revision(scenario, rule::stem(name).unwrap_or(name), &text));
+        self.begin(scenario, Draft::revision(scenario, rule::stem(name).unwrap_or(name), &text));
         Ok(())
     }
 
@@ -102,6 +108,10 @@ impl RuleEditor {
         let running = self.draft.running.as_ref().map(Rule::id);
         let draft = json!({"name": self.draft.name, "text": self.draft.text, "running": running, "open": self.open});
         if self.draft.text.is_empty() { Value::Null } else { draft }
+    }
+
+    pub(crate) fn take_displaced(&mut self) -> Vec<Value> {
+        std::mem::take(&mut self.displaced)
     }
 
     pub(crate) fn resume(&mut self, scenario: &Scenario, stored: &Value) {
@@ -130,7 +140,7 @@ impl RuleEditor {
     /// Gives the scenario with the draft in its lane, when that is due.
     fn show(&mut self, ui: &mut Ui, scenario: &Scenario, actions: &mut Actions) -> Option<Scenario> {
         self.draft.follow(scenario);
-        let saves = self.head(ui);
+        let saves = self.head(ui, scenario);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             self.field(ui);
             self.status(ui, scenario);
@@ -157,7 +167,7 @@ impl RuleEditor {
     }
 
     /// True if the user asks to save.
-    fn head(&mut self, ui: &mut Ui) -> bool {
+    fn head(&mut self, ui: &mut Ui, scenario: &Scenario) -> bool {
         ui.horizontal(|ui| {
             let label = ui.label(theme::bold(tr!(your_rule)));
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
@@ -171,10 +181,7 @@ impl RuleEditor {
         ui.horizontal(|ui| {
             ui.menu_button(tr!(start_from), |ui| {
                 if let Some(shipped) = shipped_menu(ui, &Group::ALL) {
-                    self.draft.text = shipped.text.to_owned();
-                    self.draft.error = None;
-                    self.due = Some(0.0);
-                    self.wants_focus = true;
+                    self.begin(scenario, Draft { text: shipped.text.to_owned(), error: None, ..self.draft.clone() });
                 }
             });
             ui.button(tr!(save_as_rule)).clicked()

@@ -38,7 +38,7 @@ impl SceneTools {
                 }
             }
         });
-        let mut pinned = now.world.is_pinned(particle);
+        let mut pinned = scene.is_pinned(particle);
         if ui.checkbox(&mut pinned, tr!(pinned)).changed() {
             self.begin(scene, &Touch::pin(particle, pinned));
         }

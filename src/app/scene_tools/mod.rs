@@ -52,9 +52,18 @@ impl SceneTool {
 /// What the tools work on.
 pub(crate) struct SceneContext<'a> {
     pub run: &'a ParticleRun<'a>,
+    /// The step that a touch is recorded at. While the run is being recomputed, its lanes are still short of it.
+    pub cursor: u64,
     pub options: &'a mut Options,
     /// Simulated seconds to a real one, which turns the pointer's speed into a mass's.
     pub speed: f64,
+}
+
+impl SceneContext<'_> {
+    /// Whether a particle is pinned once the events at the cursor have happened.
+    fn is_pinned(&self, particle: usize) -> bool {
+        touch::is_pinned_before(self.run, particle, self.cursor + 1)
+    }
 }
 
 /// The scenario that a touch has led to.
@@ -92,7 +101,7 @@ impl SceneTools {
     }
 
     fn go_on(&mut self, scene: &SceneContext, touch: &Touch) {
-        let scenario = touch.apply(scene.run);
+        let scenario = touch.apply(scene.run, scene.cursor);
         if scenario.as_ref().ok() != Some(scene.run.scenario()) {
             self.change = Some(Change { scenario, continues: std::mem::replace(&mut self.gesture_has_changed, true) });
         }

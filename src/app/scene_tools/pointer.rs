@@ -116,7 +116,7 @@ impl SceneTools {
             let grabbed = origin.filter(|_| tool == SceneTool::Move && response.dragged_by(PointerButton::Primary));
             self.grip = grabbed.and_then(|at| {
                 let particle = pressed?;
-                let was_pinned = target.moment.world.is_pinned(particle);
+                let was_pinned = scene.is_pinned(particle);
                 let position = target.moment.position(particle);
                 let offset = (target.place(particle) - target.point(at)).clamp_length_max(1.5 * target.stage.body);
                 Some(Grip { particle, was_pinned, offset, position })
@@ -145,9 +145,7 @@ impl SceneTools {
         } else if response.clicked() {
             let touch = match tool {
                 SceneTool::Move => pressed.filter(|&particle| particle != run.scenario().track()).map(Touch::Track),
-                SceneTool::Pin => {
-                    pressed.map(|particle| Touch::pin(particle, !target.moment.world.is_pinned(particle)))
-                }
+                SceneTool::Pin => pressed.map(|particle| Touch::pin(particle, !scene.is_pinned(particle))),
                 SceneTool::Cut => pointer.and_then(|at| target.spring_at(at)).map(|spring| Touch::Cut(vec![spring])),
                 SceneTool::Turn => None,
             };

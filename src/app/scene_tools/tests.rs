@@ -28,7 +28,7 @@ impl Rig {
         let figure = Figure::grid(panels.into_iter().map(|panel| Column::new(vec![panel])).collect());
         let stage = Stage::of(run, &self.options);
         let now = &self.timeline.now().lanes()[0];
-        let scene = &mut SceneContext { run, options: &mut self.options, speed: 1.0 };
+        let scene = &mut SceneContext { run, cursor: run.now().step(), options: &mut self.options, speed: 1.0 };
         self.tools.keys(ui.ctx(), scene);
         self.tools.strip(ui, scene);
         let panels = FigureView::new(Id::unique("scenes"), &figure, Style::new(Theme::Light, 14.0)).show(ui);
@@ -195,4 +195,35 @@ fn dragging_beside_the_cloth_turns_the_camera() {
     let beside = window.state().places[0] + vec2(0.0, 200.0);
     drag(&mut window, beside, vec2(-60.0, 0.0), (3, 0, 0));
     assert!(window.state().options.camera.yaw > yaw + 15.0 && actions(&window).is_empty());
+}
+
+#[test]
+fn a_touch_is_recorded_at_the_cursor_while_the_lanes_are_still_on_their_way() {
+    let scenario = Scenario::builtin("cloth").unwrap().with("methods", "verlet").unwrap();
+    let blown = [("force", "[1, 0, 0]".parse().unwrap())];
+    let scenario = scenario.edit(|edit| {
+        edit.add_event(80, blown);
+        Ok(())
+    });
+    let mut session = crate::app::Session::new(crate::document::Experiment::of(scenario.unwrap()));
+    session.seek(95);
+    assert_eq!(session.timeline().now().step(), 0);
+
+    // The wind that 0 stops has not yet begun in the lanes.
+    let mut stage = crate::app::stage::Stage::default();
+    let mut asked = crate::app::Actions::default();
+    let key =
+        Event::Key { key: Key::Num0, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::NONE };
+    let input = egui::RawInput { events: vec![key], ..Default::default() };
+    egui::Context::default().run_ui(input, |ui| stage.take_keys(ui.ctx(), &session, &mut asked)).textures_delta.clear();
+    let Some(crate::app::actions::Action::Change { scenario, .. }) = asked.take().pop() else { panic!("no change") };
+    let last = |scenario: Result<Scenario>| scenario.unwrap().schedule().events().last().cloned().unwrap();
+    let stopped = last(scenario);
+    assert_eq!((stopped.step, stopped.action), (95, Action::Force { particle: None, force: Vector::ZERO }));
+
+    let run = &ParticleRun::of(session.timeline()).unwrap();
+    for touch in [Touch::Cut(vec![3]), Touch::pin(20, true), Touch::Impulse(Vector::X)] {
+        stage.tools.begin(&SceneContext { run, cursor: 95, options: &mut Options::default(), speed: 1.0 }, &touch);
+        assert_eq!(last(stage.tools.take_change().unwrap().scenario).step, 95, "{touch:?}");
+    }
 }

@@ -37,15 +37,38 @@ pub(super) fn leading<'a>(run: &ParticleRun<'a>) -> Option<Moment<'a>> {
     lanes.iter().rfind(|lane| lane.stop().is_none()).or(lanes.first()).map(|lane| Moment::of(run, lane))
 }
 
+/// The actions of the events before `step`, the latest first.
+fn actions_before<'a>(run: &ParticleRun<'a>, step: u64) -> impl Iterator<Item = &'a Action> {
+    let events = run.timeline.scenario().schedule().events();
+    events.iter().rev().filter(move |event| event.step < step).map(|event| &event.action)
+}
+
+/// Whether a particle is pinned before the events of `step`. The scenario says so even before the lanes are there.
+pub(super) fn is_pinned_before(run: &ParticleRun, index: usize, step: u64) -> bool {
+    let last = actions_before(run, step).find_map(|action| match *action {
+        Action::Pin { particle, pinned } if particle == index => Some(pinned),
+        _ => None,
+    });
+    last.unwrap_or(run.model.particles[index].pinned)
+}
+
+/// The force that is held on a particle before the events of `step`.
+pub(super) fn force_before(run: &ParticleRun, index: usize, step: u64) -> Vector {
+    let last = actions_before(run, step).find_map(|action| match *action {
+        Action::Force { particle, force } if particle.is_none_or(|particle| particle == index) => Some(force),
+        _ => None,
+    });
+    last.unwrap_or(Vector::ZERO)
+}
+
 impl Touch {
     pub(super) fn pin(particle: usize, pinned: bool) -> Self {
         Self::Pose { particle, pinned: Some(pinned), position: None, velocity: None }
     }
 
-    /// The scenario with this done at the run's cursor.
-    pub(super) fn apply(&self, run: &ParticleRun) -> Result<Scenario> {
+    /// The scenario with this done at `step`.
+    pub(super) fn apply(&self, run: &ParticleRun, step: u64) -> Result<Scenario> {
         let scenario = run.scenario();
-        let step = run.now().step();
         let model = run.model;
         let name = |particle: usize| model.particles[particle].name.as_str();
         scenario.edit(|edit| {
@@ -64,7 +87,7 @@ impl Touch {
                     edit.set("oscillator.x0", position.x)?;
                 }
                 Self::Pose { particle, pinned, position, velocity } => {
-                    pose(edit, run, particle, (pinned, position, velocity));
+                    pose(edit, run, step, particle, (pinned, position, velocity));
                 }
             }
             Ok(())
@@ -73,10 +96,15 @@ impl Touch {
 }
 
 /// Keeps one event for each particle and step, however often it is touched while paused.
-fn pose(edit: &mut Edit, run: &ParticleRun, index: usize, new: (Option<bool>, Option<Vector>, Option<Vector>)) {
+fn pose(
+    edit: &mut Edit,
+    run: &ParticleRun,
+    step: u64,
+    index: usize,
+    new: (Option<bool>, Option<Vector>, Option<Vector>),
+) {
     const KEYS: [&str; 5] = ["step", "particle", "pinned", "position", "velocity"];
     let scenario = run.scenario();
-    let step = run.now().step();
     let (mut pinned, mut position, mut velocity) = new;
     for event in scenario.schedule().events_at(step).0.iter().rev() {
         match event.action {
@@ -91,8 +119,7 @@ fn pose(edit: &mut Edit, run: &ParticleRun, index: usize, new: (Option<bool>, Op
         let same = at == step && event.get("particle").and_then(|value| value.as_str()) == Some(name);
         !(same && event.iter().all(|(key, _)| KEYS.contains(&key)))
     });
-    let running = run.now().lanes().iter().find(|lane| lane.stop().is_none());
-    let was_pinned = running.is_some_and(|lane| run.world(lane).is_pinned(index));
+    let was_pinned = is_pinned_before(run, index, step);
     let keys = [
         pinned.filter(|&pinned| pinned != was_pinned).map(|pinned| ("pinned", Value::from(pinned))),
         position.map(|position| ("position", edit.vector(position))),

@@ -3,7 +3,7 @@
 use egui::{Button, Context, Event, Key, Modifiers, Role, Ui, WidgetInfo};
 use glam::DVec2;
 
-use super::touch::{Touch, leading};
+use super::touch::{Touch, force_before};
 use super::{SceneContext, SceneTools};
 use crate::base::i18n::tr;
 use crate::physics::Vector;
@@ -40,7 +40,7 @@ fn winds(scene: &SceneContext) -> Vec<(Key, &'static str, &'static str, Vector)>
 }
 
 fn blowing(scene: &SceneContext) -> Vector {
-    leading(scene.run).map_or(Vector::ZERO, |now| now.world.held_force(scene.run.scenario().track()))
+    force_before(scene.run, scene.run.scenario().track(), scene.cursor + 1)
 }
 
 fn impulse(scene: &SceneContext) -> Option<Touch> {

@@ -1,5 +1,8 @@
 //! What survives a restart or a crash. Its keys are a format; any that is damaged is ignored.
 
+mod damage;
+#[cfg(not(target_arch = "wasm32"))]
+mod file;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -10,6 +13,9 @@ use std::time::Duration;
 use egui::{Context, ThemePreference};
 use serde_json::{Value, json};
 
+pub(super) use self::damage::Shelf;
+#[cfg(not(target_arch = "wasm32"))]
+pub(super) use self::file::SettingsFile;
 use super::App;
 use super::session::Session;
 use crate::base::i18n::{Lang, tr};
@@ -66,19 +72,11 @@ pub(super) struct Keeper {
     recent: Vec<Value>,
     /// The substance of a link's experiment, for as long as the reader has not changed it. Until then it is not stored.
     visit: Option<Value>,
+    damage: damage::Damage,
     /// The scenario of the last frame.
     seen: Option<Scenario>,
     /// Until when, by egui's clock, frames are asked for.
     store_by: f64,
-}
-
-/// Whether reading `stored` loses nothing that matters.
-#[cfg(not(target_arch = "wasm32"))]
-pub(super) fn are_whole(stored: &str) -> bool {
-    let is_whole = |stored: Value| {
-        stored["format"] == FORMAT && (stored["experiment"].is_null() || work::experiment(&stored).is_some())
-    };
-    serde_json::from_str(stored).is_ok_and(is_whole)
 }
 
 /// The session with the experiment as it was left, unsaved changes included.
@@ -166,6 +164,14 @@ impl App {
 impl App {
     pub(super) fn page_state(&self) -> String {
         json!({"work": self.work(), "is_visit": self.keeper.visit.is_some(), "lang": self.preferences.lang_of_the_visit}).to_string()
+    }
+
+    /// As [`Self::return_to`], in a window that has just started. It started with the shared settings, whose work may
+    /// be another tab's and is no part of this one's past.
+    pub(super) fn reload(&mut self, state: &str) {
+        self.return_to(state);
+        self.session.forget_history();
+        self.keeper.set_aside.clear();
     }
 
     /// Takes what [`Self::page_state`] gave, or else the shared settings.

@@ -66,9 +66,98 @@ fn a_page_comes_back_with_its_step_and_speed_whatever_another_tab_has_stored() {
     b.enter("dt, typed", "0.02");
     b.store(&mut stored);
     let mut reloaded = Window::restored(stored);
-    reloaded.app().return_to(&a.app().page_state());
+    reloaded.app().reload(&a.app().page_state());
     reloaded.settle();
     assert_eq!((dt(&mut reloaded), reloaded.step(), reloaded.app().session.speed), (0.05, 10, 4.0));
+    reloaded.press(Modifiers::COMMAND, Key::Z);
+    assert_eq!(dt(&mut reloaded), 0.05, "undo must not bring the other tab's work");
+    reloaded.app().return_to(&b.app().page_state());
+    reloaded.press(Modifiers::COMMAND, Key::Z);
+    assert_eq!(dt(&mut reloaded), 0.05, "going back in the same tab is a step to undo");
+}
+
+#[test]
+fn an_unfinished_rule_that_a_file_displaces_is_in_the_menu_even_after_a_restart() {
+    let mut window = Window::with("mine.rule", "v += a(x, v) * ");
+    window.app().open_files(&vec![("other.rule".into(), b"x += v * dt".to_vec())]);
+    window.settle();
+    assert!(window.shows("Your unfinished rule mine is kept"));
+    // A rule that runs is a part of the scenario, so it needs no keeping.
+    window.app().open_files(&vec![("third.rule".into(), b"x += 2 * v * dt".to_vec())]);
+    window.settle();
+    let mut later = Window::restored(window.settings());
+    later.click("Scenario");
+    later.click("Recent experiments");
+    assert!(!later.shows("Unfinished rule other"));
+    later.click("Unfinished rule mine");
+    assert_eq!(later.app().editor.remember()["text"], "v += a(x, v) * ");
+}
+
+#[test]
+fn a_drawing_that_cannot_run_comes_back_whole() {
+    let mut window = Window::new();
+    for label in ["Scenario", "Build a system…", "Add a mass", "Pinned"] {
+        window.click(label);
+    }
+    let drawn = window.app().builder.remember();
+    let mut pinned = drawn.clone();
+    pinned["masses"][1]["pinned"] = true.into();
+    window.app().builder.resume(&pinned);
+    window.settle();
+    assert!(window.shows("not pinned") && drawn["masses"].as_array().unwrap().len() == 3);
+    assert_eq!(Window::restored(window.settings()).app().builder.remember(), pinned);
+}
+
+#[test]
+fn stored_drawings_and_drafts_open_whole() {
+    let as_a_scenario = include_str!("../../../tests/stored/format-1-equations/settings.json");
+    let as_data = include_str!("../../../tests/stored/format-1-drawing/settings.json");
+    for (stored, is_pinned) in [(as_a_scenario, false), (as_data, true)] {
+        let mut window = Window::restored(stored.to_owned());
+        let expected = serde_json::json!({
+            "masses": [
+                {"number": 1, "position": [0.0, 1.0], "mass": 1.0, "pinned": true},
+                {"number": 2, "position": [0.5, 0.25], "mass": 3.0, "pinned": is_pinned},
+            ],
+            "links": [{"ends": [0, 1], "stiffness": 70.0}],
+            "gravity": 1.6,
+            "damping": 0.5,
+        });
+        assert_eq!(window.app().builder.remember(), expected);
+        assert_eq!(window.app().editor.remember()["text"], "y += slope(y, ");
+        assert_eq!((dt(&mut window), window.step()), (0.25, 1));
+    }
+}
+
+#[test]
+fn each_damage_to_the_settings_is_told_once_and_keeps_its_own_copy() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = super::SettingsFile(folder.path().join("settings.json"));
+    let mut window = Window::new();
+    let damages = [
+        ("settings.damaged.json", r#"{"experiment": "dt = "#),
+        ("settings.damaged-2.json", r#"{"format": 1, "experiment": "{}"}"#),
+        ("settings.damaged-3.json", ""),
+    ];
+    for (copy, text) in damages {
+        std::fs::write(&file.0, text).unwrap();
+        for is_news in [true, false] {
+            file.store(window.app());
+            window.settle();
+            assert_eq!(window.shows("settings are damaged") && window.shows(copy), is_news, "{copy}");
+            window.app().notices.dismiss();
+        }
+    }
+    // The next window finds the last damage too, and needs no second copy of it.
+    let mut next = Window::new();
+    next.enter("dt, typed", "0.05");
+    file.store(next.app());
+    next.settle();
+    assert!(next.shows("settings.damaged-3.json"));
+    assert_eq!(dt(&mut Window::restored(file.read().unwrap())), 0.05);
+    for (copy, text) in damages {
+        assert_eq!(std::fs::read_to_string(folder.path().join(copy)).unwrap(), text);
+    }
 }
 
 #[test]

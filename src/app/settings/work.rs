@@ -93,6 +93,20 @@ impl App {
         self.keeper.id = new_id();
     }
 
+    /// Keeps each unfinished rule that another has taken the place of, as a recent experiment of its own.
+    pub(in crate::app) fn keep_displaced_drafts(&mut self) {
+        for draft in self.editor.take_displaced() {
+            let name = draft["name"].as_str().unwrap_or_default().to_owned();
+            let mut work = self.work();
+            work["id"] = new_id().into();
+            work["title"] = tr!(unfinished_rule_name, name = name).into();
+            work["own"] = true.into();
+            work["rule"] = draft;
+            self.keeper.set_aside.push(work);
+            self.notices.tell(tr!(the_unfinished_rule_is_kept, name = name));
+        }
+    }
+
     /// Brings back all but the experiment, which is on screen already.
     pub(super) fn resume(&mut self, work: &Value) {
         if let Some(source) = work["origin"].as_str().and_then(|name| Experiment::open(name.as_ref()).ok()) {

@@ -8,6 +8,7 @@ use egui::{Align, Align2, Area, Button, Context, Id, Key, Label, Layout, Modal, 
 use qr::Qr;
 
 use super::actions::{Action, Actions, Preference};
+use super::clipboard::{self, Outcome};
 use super::lessons::Lessons;
 use super::session::Session;
 use super::theme;
@@ -23,8 +24,6 @@ const CONTROLS: f32 = 310.0;
 pub(super) struct ShareDialog {
     /// In a browser, the address of the page itself.
     pub own_address: String,
-    /// A browser says so only some time after it was asked.
-    pub copy_was_refused: bool,
     dialog: Option<ShareOptions>,
     /// What has been typed or pasted, while the window asks for a link to open.
     pub incoming: Option<String>,
@@ -64,7 +63,6 @@ impl Sharable<'_> {
 impl ShareDialog {
     /// Opens the dialog and copies the link. `address` is where the web app is hosted, as it was typed.
     pub(super) fn open(&mut self, ctx: &Context, session: &Session, lessons: &Lessons, address: &str) {
-        self.copy_was_refused = false;
         let beat = lessons.is_on_script(session);
         let made = self.copy_link(ctx, Sharable { session, lessons }.link(beat), address, false);
         self.dialog = Some(ShareOptions { beat, embed: false, for_the_room: lessons.is_presenting(), made });
@@ -72,7 +70,7 @@ impl ShareDialog {
 
     fn copy_link(&self, ctx: &Context, link: Link, address: &str, embed: bool) -> Result<SharedLink> {
         let made = self.make_link(link, address, embed)?;
-        ctx.copy_text(made.text.clone());
+        clipboard::copy_text(ctx, made.text.clone());
         Ok(made)
     }
 
@@ -81,12 +79,12 @@ impl ShareDialog {
             "" => self.own_address.parse().unwrap_or_default(),
             typed => typed.parse::<Address>()?,
         };
-        let with = |embed: bool| Link { embed, ..link.clone() }.fragment().map(|fragment| address.with(&fragment));
+        let with = |embed: bool| Link { embed, ..link.clone() }.at(&address);
         let plain = with(false)?;
         let frame = |link: String| {
             let source = html_escape::encode_double_quoted_attribute(&link);
             format!(
-                r#"<iframe src="{source}" title="springlab" width="100%" height="600" allow="fullscreen"></iframe>"#
+                r#"<iframe src="{source}" title="springlab" width="100%" height="600" allow="fullscreen; clipboard-write"></iframe>"#
             )
         };
         let qr = Qr::of(&plain);
@@ -104,8 +102,6 @@ impl ShareDialog {
         self.ask_for_link(ctx, actions);
         let Some(mut dialog) = self.dialog.take() else { return };
         let room = ctx.content_rect().size() - egui::Vec2::splat(44.0);
-        // A click asks again, and a browser allows more after one.
-        self.copy_was_refused &= !ctx.input(|input| input.pointer.any_click());
         // A clicker has no other way to put it away.
         let is_turned = ctx.input(|input| input.key_pressed(Key::PageDown) || input.key_pressed(Key::PageUp));
         if let (Ok(SharedLink { qr: Some(qr), has_address: true, .. }), true) = (&mut dialog.made, dialog.for_the_room)
@@ -177,18 +173,21 @@ impl ShareDialog {
                 let name = if dialog.embed { tr!(copy_html) } else { tr!(copy_link) };
                 let name = theme::bold(name).color(theme::colour(ui, Ink::Background));
                 if ui.add(Button::new(name).fill(ui.visuals().hyperlink_color)).clicked() {
-                    ui.ctx().copy_text(made.text.clone());
+                    clipboard::copy_text(ui.ctx(), made.text.clone());
                 }
                 if let Some(qr) = made.qr.as_ref().filter(|_| ui.button(tr!(copy_qr_code)).clicked()) {
-                    ui.ctx().copy_image(qr.image(8));
+                    clipboard::copy_image(ui.ctx(), qr.image(8));
                 }
             }
             ui.button(tr!(close)).clicked()
         });
-        if self.copy_was_refused {
-            ui.colored_label(theme::colour(ui, Ink::Warning), tr!(the_browser_refused_to_copy));
-        } else if made.is_ok() {
-            ui.colored_label(theme::colour(ui, Ink::Good), format!("✓ {}", tr!(copied)));
+        match clipboard::outcome(ui.ctx()) {
+            _ if made.is_err() => {}
+            Outcome::Waiting => {}
+            Outcome::Copied => drop(ui.colored_label(theme::colour(ui, Ink::Good), format!("✓ {}", tr!(copied)))),
+            Outcome::Refused => {
+                drop(ui.colored_label(theme::colour(ui, Ink::Warning), tr!(the_browser_refused_to_copy)))
+            }
         }
         buttons.inner
     }
@@ -211,14 +210,22 @@ impl ShareDialog {
         }
     }
 
+    /// What to say when the browser has refused to open `url`. A link of our own is too long to be worth showing.
+    #[cfg_attr(not(target_arch = "wasm32"), expect(dead_code, reason = "only a browser refuses"))]
+    pub(super) fn no_new_tab(&self, url: &str) -> String {
+        match url.starts_with(&format!("{}#", self.own_address)) {
+            true => tr!(the_frame_may_not_open_tabs, address = self.own_address),
+            false => tr!(the_page_may_not_open_address, address = url),
+        }
+    }
+
     /// The one control that an embedded window has in place of its menus.
     pub(super) fn way_out(&self, ctx: &Context, session: &Session, lessons: &Lessons, actions: &mut Actions) {
         Area::new(Id::unique("way out")).anchor(Align2::RIGHT_TOP, [-6.0, 6.0]).show(ctx, |ui| {
             let button = ui.button("↗").accessible_name(tr!(open_in_the_full_workbench));
             if button.on_hover_text(tr!(open_in_the_full_workbench)).clicked() {
-                let fragment =
-                    actions.check(Sharable { session, lessons }.link(lessons.is_on_script(session)).fragment());
-                if let Some(fragment) = fragment {
+                let link = Sharable { session, lessons }.link(lessons.is_on_script(session));
+                if let Some(fragment) = actions.check(link.fragment_for_a_browser()) {
                     ctx.open_url(egui::OpenUrl::new_tab(format!("{}#{fragment}", self.own_address)));
                 }
             }
@@ -241,9 +248,4 @@ impl SharedLink {
             ui.colored_label(warning, tr!(link_too_long_for_qr_code, n = self.text.len()));
         }
     }
-}
-
-#[cfg_attr(not(target_arch = "wasm32"), expect(dead_code, reason = "only a browser refuses"))]
-pub(super) fn no_new_tab(address: &str) -> String {
-    tr!(the_frame_may_not_open_tabs, address = address)
 }

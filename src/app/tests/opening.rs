@@ -35,7 +35,7 @@ fn settings_of_format_1_open_whole() {
     for key in ["theme", "lang", "scale", "address", "origin", "lesson", "rule"] {
         assert_eq!(before[key], after[key], "{key}");
     }
-    assert!(after["sketch"].as_str().unwrap().contains("mass = 7"));
+    assert_eq!([&after["sketch"]["masses"][0]["mass"], &after["sketch"]["gravity"]], [7.0, 3.0]);
     let session = &window.app().session;
     let position = crate::plots::PlotKind::Position;
     let view = &session.view;

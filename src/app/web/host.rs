@@ -14,17 +14,19 @@ extern "C" {
     pub fn has_navigated() -> bool;
     #[wasm_bindgen(js_name = forgetLink)]
     pub fn forget_link();
-    #[wasm_bindgen(js_name = readSettings)]
-    pub fn read_settings() -> String;
-    #[wasm_bindgen(js_name = writeSettings)]
-    pub fn write_settings(text: &str) -> bool;
+    #[wasm_bindgen(js_name = readStored)]
+    pub fn read_stored(key: &str) -> Option<String>;
+    #[wasm_bindgen(js_name = writeStored)]
+    pub fn write_stored(key: &str, text: &str) -> bool;
     #[wasm_bindgen(js_name = keepPage)]
     pub fn keep_page(state: &str);
     pub fn copy(text: &str);
-    #[wasm_bindgen(js_name = takeRefusal)]
-    pub fn take_refusal() -> Option<String>;
+    #[wasm_bindgen(js_name = copyImage)]
+    pub fn copy_image(width: usize, height: usize, rgba: &[u8]);
+    #[wasm_bindgen(js_name = takeCopied)]
+    pub fn take_copied() -> Option<bool>;
     #[wasm_bindgen(js_name = openTab)]
-    pub fn open_tab(address: &str);
+    pub fn open_tab(address: &str) -> bool;
     #[wasm_bindgen(js_name = setFullscreen)]
     pub fn set_fullscreen(wanted: bool);
     #[wasm_bindgen(js_name = isFullscreen)]

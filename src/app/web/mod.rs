@@ -7,10 +7,36 @@ use egui::{Event, OutputCommand, Ui};
 use wasm_bindgen::prelude::{Closure, JsValue, wasm_bindgen};
 
 use super::App;
+use super::clipboard::{self, Outcome};
+use super::settings::Shelf;
 use crate::base::error::Error;
-use crate::base::i18n::tr;
 use crate::document::link::Link;
 use crate::scenario::Scenario;
+
+/// The key of the settings in local storage.
+const SETTINGS: &str = "springlab";
+
+struct LocalStorage;
+
+impl LocalStorage {
+    fn key(number: u32) -> String {
+        format!("{SETTINGS}-damaged-{number}")
+    }
+}
+
+impl Shelf for LocalStorage {
+    fn place(&self, number: u32) -> String {
+        format!("localStorage[\"{}\"]", Self::key(number))
+    }
+
+    fn is_the_same(&self, number: u32) -> Option<bool> {
+        host::read_stored(&Self::key(number)).map(|copy| Some(copy) == host::read_stored(SETTINGS))
+    }
+
+    fn copy(&self, number: u32) -> bool {
+        host::read_stored(SETTINGS).is_some_and(|text| host::write_stored(&Self::key(number), &text))
+    }
+}
 
 struct WebApp {
     app: App,
@@ -30,8 +56,9 @@ struct WebApp {
 #[wasm_bindgen]
 pub async fn start(canvas: web_sys::HtmlCanvasElement, embedded: bool) -> Result<(), JsValue> {
     let create = move |context: &eframe::CreationContext| {
-        let stored = if embedded { String::new() } else { host::read_settings() };
-        let mut app = App::new(&context.egui_ctx, &stored, None, None);
+        let stored = host::read_stored(SETTINGS).filter(|_| !embedded);
+        let mut app = App::new(&context.egui_ctx, stored.as_deref().unwrap_or_default(), None, None);
+        app.guard_settings(stored.as_deref(), &LocalStorage);
         app.share.own_address = host::address();
         app.embedded = embedded;
         let ctx = context.egui_ctx.clone();
@@ -63,14 +90,17 @@ impl WebApp {
 
     /// Shows what the address stands for: a link, or a page that Back or Reload has returned to.
     fn follow_address(&mut self) {
-        if host::has_navigated() {
+        let has_navigated = host::has_navigated();
+        if has_navigated {
             self.store();
         }
         let Some(arrival) = host::take_navigation() else { return };
         if arrival.starts_with('#') {
             self.app.open_link(Link::parse(&arrival));
-        } else {
+        } else if has_navigated {
             self.app.return_to(&arrival);
+        } else {
+            self.app.reload(&arrival);
         }
         self.linked = Some(self.showing());
         self.has_news = true;
@@ -82,8 +112,10 @@ impl WebApp {
             return;
         }
         let mut is_stored = true;
-        self.app.store_settings(&host::read_settings(), |text| {
-            is_stored = host::write_settings(text);
+        let stored = host::read_stored(SETTINGS);
+        let may_write = self.app.guard_settings(stored.as_deref(), &LocalStorage);
+        self.app.store_settings(&stored.unwrap_or_default(), |text| {
+            is_stored = may_write && host::write_stored(SETTINGS, text);
             is_stored
         });
         host::keep_page(&self.app.page_state());
@@ -92,14 +124,22 @@ impl WebApp {
         }
     }
 
-    /// Says so when the browser has refused something that the window had said was done.
-    fn report_refusal(&mut self) {
-        let Some(refused) = host::take_refusal() else { return };
-        if refused == "copy" {
-            self.app.share.copy_was_refused = true;
-            self.app.notices.tell(tr!(the_browser_refused_to_copy));
-        } else {
-            self.app.notices.report(Error::system(super::share::no_new_tab(&refused)));
+    /// Has the page copy and open tabs. eframe would not say when the browser refuses, and it copies nothing on a page
+    /// that is served by plain http.
+    fn carry_out_commands(&mut self, ctx: &egui::Context) {
+        for command in ctx.output_mut(|output| std::mem::take(&mut output.commands)) {
+            match command {
+                OutputCommand::CopyText(text) => host::copy(&text),
+                OutputCommand::CopyImage(image) => {
+                    let rgba: Vec<u8> = image.pixels.iter().flat_map(|pixel| pixel.to_srgba_unmultiplied()).collect();
+                    host::copy_image(image.width(), image.height(), &rgba);
+                }
+                OutputCommand::OpenUrl(link) if host::open_tab(&link.url) => {}
+                OutputCommand::OpenUrl(link) => {
+                    self.app.notices.report(Error::system(self.app.share.no_new_tab(&link.url)));
+                    ctx.request_repaint();
+                }
+            }
         }
     }
 
@@ -122,7 +162,9 @@ impl eframe::App for WebApp {
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.follow_address();
-        self.report_refusal();
+        if let Some(is_copied) = host::take_copied() {
+            clipboard::set_outcome(ui.ctx(), if is_copied { Outcome::Copied } else { Outcome::Refused });
+        }
         self.has_news |= ui.input(|input| {
             input.events.iter().any(|event| matches!(event, Event::Key { .. } | Event::PointerButton { .. }))
         });
@@ -134,20 +176,7 @@ impl eframe::App for WebApp {
             self.linked = None;
             host::forget_link();
         }
-        // eframe copies nothing on a page served by plain http.
-        ui.ctx().output_mut(|output| {
-            output.commands.retain(|command| match command {
-                OutputCommand::CopyText(text) => {
-                    host::copy(text);
-                    false
-                }
-                OutputCommand::OpenUrl(link) => {
-                    host::open_tab(&link.url);
-                    false
-                }
-                _ => true,
-            });
-        });
+        self.carry_out_commands(ui.ctx());
         let is_still = !self.app.session.is_playing() && !ui.input(|input| input.pointer.any_down());
         // At once, since a tab may be closed or reloaded at any moment.
         if is_still && self.has_news {
@@ -155,8 +184,7 @@ impl eframe::App for WebApp {
         }
         let App { notices, lessons, session, stage, homework, .. } = &mut self.app;
         host::shown(
-            is_still
-                .then(|| summary::summary(notices.error(), (lessons, homework.as_ref()), session, &mut stage.curves)),
+            is_still.then(|| summary::summary(notices, (lessons, homework.as_ref()), session, &mut stage.curves)),
         );
     }
 

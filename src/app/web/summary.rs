@@ -2,19 +2,20 @@
 
 use crate::app::homework::Homework;
 use crate::app::lessons::Lessons;
+use crate::app::notices::Notices;
 use crate::app::session::Session;
-use crate::base::error::Error;
 use crate::base::i18n::tr;
 use crate::plots::{self, Curves, Family};
 
-/// Any error, the lesson's beat, the verdict on a student's results, the step, and what each plot shows.
+/// Any error or news, the lesson's beat, the verdict on a student's results, the step, and what each plot shows.
 pub(super) fn summary(
-    error: Option<&Error>,
+    notices: &Notices,
     (lessons, homework): (&Lessons, Option<&Homework>),
     session: &Session,
     curves: &mut Curves,
 ) -> String {
-    let mut lines: Vec<String> = error.map(ToString::to_string).into_iter().collect();
+    let mut lines: Vec<String> = notices.error().map(ToString::to_string).into_iter().collect();
+    lines.extend(notices.news().map(str::to_owned));
     lines.extend(lessons.beat().into_iter().flat_map(|beat| [beat.heading.clone(), beat.markdown.clone()]));
     lines.extend(homework.into_iter().flat_map(Homework::sentences).cloned());
     lines.extend(session.scenario().title().map(str::to_owned));

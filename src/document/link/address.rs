@@ -46,7 +46,7 @@ impl Address {
         self.0.is_some()
     }
 
-    pub(crate) fn with(&self, fragment: &str) -> String {
+    pub(super) fn with(&self, fragment: &str) -> String {
         format!("{}#{fragment}", self.0.as_deref().unwrap_or("springlab.html"))
     }
 }

@@ -17,8 +17,10 @@ use crate::scenario::Scenario;
 
 /// The version that this release writes, and the newest that it reads.
 const VERSION: u32 = 1;
-/// Characters. Chromium takes no longer address.
+/// Characters of a link that is read. Chromium takes no longer address.
 const LONGEST: usize = 2 << 20;
+/// Characters after the `#` of a link that is handed out. Firefox stops at 1,048,576 for the whole address.
+const LONGEST_SHARED: usize = 1_000_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Link {
@@ -85,7 +87,23 @@ impl Link {
             || ["#v=", "%23v=", "#v%3d"].iter().any(|mark| text.contains(mark))
     }
 
-    /// What follows the `#`.
+    /// The whole link, to hand out.
+    pub(crate) fn at(&self, address: &Address) -> Result<String> {
+        Ok(address.with(&self.fragment_for_a_browser()?))
+    }
+
+    /// What follows the `#`, if every browser can open that.
+    pub(crate) fn fragment_for_a_browser(&self) -> Result<String> {
+        self.fragment().ok().filter(|fragment| fragment.len() <= LONGEST_SHARED).ok_or_else(|| {
+            let advice = match self.content {
+                Content::Beat(..) => tr!(make_the_pictures_smaller),
+                Content::Experiment(..) => tr!(save_it_as_a_file),
+            };
+            Error::input(tr!(this_is_too_large)).with_help(advice)
+        })
+    }
+
+    /// What follows the `#`, if springlab can read that. The settings keep a lesson in this form.
     pub(crate) fn fragment(&self) -> Result<String> {
         let mut fields = form_urlencoded::Serializer::new(String::new());
         fields.append_pair("v", &VERSION.to_string());
@@ -114,7 +132,7 @@ impl Link {
         }
         Some(fields.finish())
             .filter(|fragment| fragment.len() <= LONGEST - address::LONGEST)
-            .ok_or_else(|| Error::input(tr!(this_is_too_large)).with_help(tr!(save_it_as_a_file)))
+            .ok_or_else(|| Error::input(tr!(this_is_too_large)))
     }
 
     /// Reads a whole address, or its fragment with the `#`. It opens no file.
