@@ -130,7 +130,7 @@ export class Tab {
 
   /** Presses a button of the export dialog, counting back from its last. */
   async exportButton(name) {
-    const buttons = ["Close", "Save CSV", "Save every plot", "Copy image", "Save", "the command's text", "Copy command"];
+    const buttons = ["Close", "Save CSV", "Save every plot", "Copy image", "Save", "Copy command"];
     await this.press("Control+e", ...Array(buttons.indexOf(name) + 1).fill("Shift+Tab"), "Enter");
   }
 

@@ -139,6 +139,7 @@ impl WebApp {
                     self.app.notices.report(Error::system(self.app.share.no_new_tab(&link.url)));
                     ctx.request_repaint();
                 }
+                other => ctx.send_cmd(other),
             }
         }
     }
