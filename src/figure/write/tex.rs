@@ -12,6 +12,7 @@ use crate::figure::axis::{Mapping, Scale};
 use crate::figure::drawing::{Drawing, Item};
 use crate::figure::layout::{BORDER, GRID};
 use crate::figure::math::STAND_INS;
+use crate::figure::metrics::Font;
 use crate::figure::model::{Figure, LegendPlace};
 use crate::figure::style::Sheet;
 
@@ -57,7 +58,8 @@ pub(super) fn document(figure: &Figure, sheet: &Sheet) -> Result<String> {
         return Err(Error::input(tr!(this_figure_is_too_large)).with_help(tr!(export_it_as_pdf)));
     }
     let em = drawing.panels.first().map_or(sheet.style.type_size, |frame| frame.tick_size / 0.9);
-    let mut writer = Writer { figure, drawing: &drawing, sheet, em, colours: Vec::new(), out: String::new() };
+    let mut writer =
+        Writer { figure, drawing: &drawing, sheet, em, heading_lines: 0, colours: Vec::new(), out: String::new() };
     writer.picture(&Sketch::new(figure, &drawing, sheet.style.theme));
 
     let mut text = format!("{FIRST_LINE} It needs \\usepackage{{pgfplots}}; then \\input this file.\n\\begingroup\n");
@@ -99,6 +101,8 @@ struct Writer<'a> {
     sheet: &'a Sheet,
     /// The size of the axis labels, in page units.
     em: f64,
+    /// The most small print that any lane has under its name.
+    heading_lines: usize,
     colours: Vec<[u8; 3]>,
     out: String,
 }
@@ -133,6 +137,7 @@ impl Writer<'_> {
   label style={{inner sep=2pt}}, legend cell align=left, legend image post style={{mark indices={{}}}}}}}}\n"
         );
         let all: Vec<&Axes> = sketch.all().collect();
+        self.heading_lines = all.iter().map(|axes| self.small_print(axes).len()).max().unwrap_or(0);
         if let [only] = all[..] {
             self.out.push_str("\\begin{axis}[\n");
             self.axes(only, Some(sketch), vec!["name=plot".to_owned()]);
@@ -197,12 +202,22 @@ impl Writer<'_> {
         }
     }
 
+    /// The lines under a lane's name.
+    fn small_print(&self, axes: &Axes) -> Vec<String> {
+        let font = Font::regular(0.8 * self.em);
+        let details = axes.title.iter().flat_map(|(.., details)| details);
+        details.flat_map(|text| font.fit(text, [axes.frame.rect.width(), f64::INFINITY]).lines).collect()
+    }
+
     /// The options and the contents of one pair of axes. The first is given the whole `sketch`, and holds the legend.
     fn axes(&mut self, axes: &Axes, sketch: Option<&Sketch>, mut options: Vec<String>) {
         let rect = axes.frame.rect;
         let [width, height] = [rect.width(), rect.height()].map(|length| self.length(length));
         options.push(format!("width={width}, height={height}"));
-        if let Some((name, colour, lines)) = &axes.title {
+        if let Some((name, colour, _)) = &axes.title {
+            let mut lines = self.small_print(axes);
+            // Empty lines keep the names of the lanes level.
+            lines.resize(self.heading_lines, String::new());
             let small = self.font(0.8 * self.em);
             // An option may not hold `\par`. LaTeX's `\endgraf` is the same command under another name.
             let lines: String = lines
@@ -214,6 +229,8 @@ impl Writer<'_> {
                 "title={{\\textcolor{{{colour}}}{{\\textbf{{\\strut {}}}}}{lines}}}",
                 with_formulas(name)
             ));
+            // Computer Modern is wider than the type that the lines were measured in.
+            let width = self.length(rect.width() + 1.5 * self.em);
             options.push(format!("title style={{text width={width}, align=flush center, inner sep=0pt, yshift=-2pt}}"));
         }
         for index in 0..2 {
@@ -245,7 +262,7 @@ impl Writer<'_> {
         if !label.is_empty() {
             options.push(format!("{name}label={{{}}}", with_formulas(label)));
             let room = [axes.frame.rect.width(), axes.frame.rect.height() + 0.5 * self.em][index];
-            if crate::figure::metrics::Font::regular(self.em).width(label) > room {
+            if Font::regular(self.em).width(label) > room {
                 options.push(format!("{name}label style={{text width={}, align=flush center}}", self.length(room)));
             }
         }
@@ -271,14 +288,24 @@ impl Writer<'_> {
             Scale::Log => text.starts_with("10") && !text.is_ascii(),
             _ => text.replace('−', "-").parse() == Ok(*value),
         };
+        // A label at the right edge would run into the next lane's first, so it ends at its tick.
+        let edge = axes.frame.rect.max[0];
+        let has_a_neighbour = index == 0 && self.drawing.panels.iter().any(|other| other.rect.min[0] > edge);
+        let overhangs = |(value, text): &(f64, String)| {
+            let end = mapping.page(*value) + Font::regular(0.9 * self.em).width(text) / 2.0;
+            has_a_neighbour && end > edge + 0.3 * self.em
+        };
+        let label = |tick: &(f64, String)| match overhangs(tick) {
+            true => format!("{{\\llap{{{}}}}},", with_formulas(&tick.1)),
+            false => format!("{{{}}},", with_formulas(&tick.1)),
+        };
         if !is_numbered && !places.is_empty() {
             options.push(format!("{name}ticklabels={{}}, {name}tick style={{draw=none}}"));
-        } else if !(places.is_empty() || is_direct(&mapping) && ticks.iter().all(is_usual)) {
+        } else if !(places.is_empty()
+            || is_direct(&mapping) && ticks.iter().all(|tick| is_usual(tick) && !overhangs(tick)))
+        {
             // The last comma keeps the braces round a lone label.
-            options.push(format!(
-                "{name}ticklabels={{{}}}",
-                ticks.iter().map(|(_, text)| format!("{{{}}},", with_formulas(text))).collect::<String>()
-            ));
+            options.push(format!("{name}ticklabels={{{}}}", ticks.iter().map(label).collect::<String>()));
         }
         options
     }
