@@ -325,7 +325,10 @@ impl Writer<'_> {
             (LegendPlace::Bottom, _) => ([self.sheet.size[0] / 2.0, place.min[1]], "north".to_owned()),
             // A key that the layout tucks in beside the lowest label goes above, since each plot has its own label here.
             _ => {
-                ([self.sheet.size[0] / 2.0, if place.min[1] > lowest { 0.0 } else { place.max[1] }], "south".to_owned())
+                let foot = if place.min[1] > lowest { 0.0 } else { place.max[1] };
+                // A lane's heading may have more lines here than in the layout. Its name and the gap take two.
+                let heading = first.title.as_ref().map_or(0.0, |_| (2 + self.heading_lines) as f64 * self.em);
+                ([self.sheet.size[0] / 2.0, foot.min(rect.min[1] - heading)], "south".to_owned())
             }
         };
         let [x, y] = [(at[0] - rect.min[0]) / rect.width(), (rect.max[1] - at[1]) / rect.height()].map(Short);
