@@ -33,7 +33,7 @@ if [ "$target" = web ]; then
     cp target/web/springlab.html target/archives
 else
     declare -r -a build=(--locked --profile dist)
-    declare -r built=target/$target/archives
+    declare -r built=target/$target/dist
     # Lecture-hall machines may lack the Visual C++ runtime.
     export CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS=-Ctarget-feature=+crt-static
     case $target in
