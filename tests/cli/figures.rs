@@ -96,7 +96,8 @@ fn the_users_words_stand_in_every_format_and_hints_do_not() {
     }
     assert!(tex.contains("xlabel={Step}") && tex.contains(r"\addlegendentry{First}"));
     assert!(!svg.contains("your dt") && !svg.contains(">f64") && !svg.contains("Explicit Euler"));
-    assert!(text(&desk, "a.svg --hints", "svg").contains("your dt"));
+    desk.write("first.svg", &svg);
+    assert!(text(&desk, "first.svg --hints", "svg").contains("your dt"));
 }
 
 #[test]
