@@ -28,11 +28,14 @@ mod dev;
 mod document;
 mod figure;
 mod formula;
+mod homework;
 mod methods;
-mod physics;
+mod numerics;
 mod plots;
+mod reference;
 mod run;
 mod scenario;
+mod system;
 
 pub use base::error::{Error, ErrorKind, Result};
 pub use document::export::plot_svg;

@@ -12,7 +12,6 @@ give_more_digits = give more digits, or a larger `tolerance`
 answer = Answer:
 sources = Sources
 beat_n_message = beat { $n }: { $message }
-unknown_quantity_name = unknown quantity { $name }
 word_is_a_second_method = { $word } is a second method in this marker
 write_settings_with_no_spaces = write settings with no spaces, as in dt=0.1
 this_run_has_no_such_value = this run has no such value

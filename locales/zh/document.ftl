@@ -12,7 +12,6 @@ give_more_digits = 请多写几位数字，或增大 `tolerance`
 answer = 答案：
 sources = 来源
 beat_n_message = 第 { $n } 小节：{ $message }
-unknown_quantity_name = 未知的量 { $name }
 word_is_a_second_method = { $word } 是这个标记中的第二个方法
 write_settings_with_no_spaces = 设置中不要有空格，例如 dt=0.1
 this_run_has_no_such_value = 这次运行没有这个值

@@ -58,7 +58,6 @@ closed_form_lacks_a_line = 闭式解中缺少 { $name } 的一行。
 closed_form_has_another_start = 闭式解给出的初值是 { $name } = { $given }，而设定的初值是 { $wanted }。
 closed_form_does_not_solve = 闭式解不满足方程：在 t = { $t } 时它给出 { $name }' = { $given }，而方程给出 { $wanted }。
 reference_stops_in_chaos = 数值参考解止于 t = { $t }。到那时它自身的微小误差已放大得过多，混沌系统中或奇点附近就是如此。
-reference_of_equations_stops_at_work_limit = 数值参考解止于 t = { $t }，此处已达到计算量上限。
 solution_blows_up = 解在 t = { $pole } 附近趋于无穷，因此参考解在此之前停止。
 reference_is_stuck = 参考解止于 t = { $t }，此处方程没有值，或者无休止地来回切换。
 reference_does_not_use_it = { $why }参考解不采用它。

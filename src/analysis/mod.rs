@@ -1,5 +1,5 @@
 //! What can be said about a method and its run.
 
 pub(crate) mod explain;
-pub(crate) mod homework;
+
 pub(crate) mod theory;

@@ -16,10 +16,11 @@ use super::theme;
 use crate::base::error::Error;
 use crate::base::i18n::tr;
 use crate::formula::Dialect;
-use crate::physics::equations::limits;
-use crate::physics::{Equations, System};
 use crate::plots::View;
 use crate::scenario::Scenario;
+use crate::system::SystemKind;
+use crate::system::equations::limits;
+use crate::system::{Equations, System};
 
 /// Seconds without a key before the text is run, so that a burst of typing costs one run and shows no passing errors.
 const PAUSE: f64 = 0.3;
@@ -72,9 +73,9 @@ impl EquationEditor {
             return;
         }
         self.system = Some(scenario.system().clone());
-        self.text = match scenario.system() {
-            System::Equations(equations) => equations.text().to_owned(),
-            System::Particles(model) => model.as_equations().unwrap_or_else(|| EXAMPLE.to_owned()),
+        self.text = match &scenario.system().kind {
+            SystemKind::Equations(equations) => equations.text().to_owned(),
+            SystemKind::Particles(model) => model.to_equations_text().unwrap_or_else(|| EXAMPLE.to_owned()),
         };
     }
 
@@ -124,7 +125,7 @@ impl EquationEditor {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             self.field(ui);
             self.status(ui, scenario);
-            if let Some(equations) = scenario.equations() {
+            if let Some(equations) = scenario.system().as_equations() {
                 ui.separator();
                 understood(ui, equations);
             }
@@ -164,7 +165,7 @@ impl EquationEditor {
             if ui.button(tr!(go_back_to_what_is_running)).clicked() {
                 *self = Self { open: true, ..Self::default() };
             }
-        } else if self.due.is_some() || (scenario.equations().is_some() && !self.is_draft) {
+        } else if self.due.is_some() || (scenario.system().as_equations().is_some() && !self.is_draft) {
             ui.weak(tr!(they_run_as_you_type));
         } else {
             let is_example = self.text == EXAMPLE && !self.is_draft;

@@ -24,7 +24,7 @@ impl Provenance {
     pub(super) fn stem(&self, scenario: &Scenario) -> String {
         match &self.origin {
             // A built-in loses its title when other equations are typed over it.
-            Origin::Builtin(_) if scenario.title().is_none() && scenario.equations().is_some() => {
+            Origin::Builtin(_) if scenario.title().is_none() && scenario.system().typed_motion().next().is_some() => {
                 "equations".to_owned()
             }
             Origin::Builtin(name) => (*name).to_owned(),

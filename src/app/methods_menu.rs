@@ -13,8 +13,8 @@ use crate::base::i18n::tr;
 use crate::figure::Ink;
 use crate::methods::rule::Group;
 use crate::methods::{Builtin, Family, Method};
-use crate::physics::Precision;
 use crate::scenario::{LaneSpec, Scenario};
+use crate::system::Precision;
 
 /// The room that a column of methods needs.
 const COLUMN: f32 = 330.0;

@@ -6,8 +6,8 @@ use toml_edit::Value;
 
 use crate::base::error::Result;
 use crate::base::i18n::tr;
-use crate::physics::{Arrangement, Model, SliderRange, System, Vector};
 use crate::scenario::{DampingForm, Edit, Scenario};
+use crate::system::{Arrangement, Model, SliderRange, SystemKind, Vector};
 
 pub(super) struct Parameter {
     /// The key, as `--set` takes it.
@@ -24,27 +24,34 @@ pub(super) struct Parameter {
 
 /// The sliders of a scenario, with their values during the step `step → step + 1`.
 pub(super) fn parameters(scenario: &Scenario, step: Option<u64>) -> Vec<Parameter> {
-    let system = step.map_or_else(|| scenario.system().clone(), |step| scenario.system_at(step));
+    let system = step.map_or(scenario.system(), |step| scenario.system_at(step));
     let plain = |path: &str, name: &str, unit: &'static str, value: f64, range: SliderRange| Parameter {
         path: path.to_owned(),
         name: name.to_owned(),
         unit: system.unit(unit),
         value,
         range,
-        live: path != "duration" && !path.ends_with("(0)"),
+        live: true,
         direction: None,
     };
     let dt = step.map_or(scenario.dt(), |step| scenario.schedule().dt(step));
     let mut all = vec![plain("dt", "dt", "s", dt, SliderRange::Around(100.0, 20.0))];
-    let duration = plain("duration", tr!(duration), "s", scenario.duration(), SliderRange::Around(10.0, 100.0));
-    match &system {
-        System::Particles(model) => all.extend(of_particles(scenario, model).into_iter().chain([duration])),
-        System::Equations(equations) => {
+    let duration = Parameter {
+        live: false,
+        ..plain("duration", tr!(duration), "s", scenario.span().length(), SliderRange::Around(10.0, 100.0))
+    };
+    match &system.kind {
+        SystemKind::Particles(model) => all.extend(of_particles(scenario, model).into_iter().chain([duration])),
+        SystemKind::Equations(equations) => {
             // There may be many of their own, so the clock comes first.
             all.push(duration);
-            all.extend(equations.settings().iter().map(|setting| {
+            all.extend(system.settings.iter().map(|setting| {
                 let range = if setting.is_start { SliderRange::Signed(2.0) } else { SliderRange::Near };
-                plain(&format!("equations.{}", setting.key), &setting.label(), "", setting.value, range)
+                let name = crate::formula::greek::pretty(&setting.key);
+                Parameter {
+                    live: !setting.is_start,
+                    ..plain(&format!("equations.{}", setting.key), &name, "", setting.value, range)
+                }
             }));
             let has_velocities = equations.order() > equations.unknowns.len();
             all.extend(
@@ -66,7 +73,7 @@ fn of_particles(scenario: &Scenario, model: &Model) -> Vec<Parameter> {
             all.push(Parameter { path: path.to_owned(), name: name.to_owned(), unit, value, range, live, direction });
         };
 
-    let tracked = &model.particles[scenario.track()];
+    let tracked = &model.particles[model.track];
     let free = model.particles.iter().find(|particle| !particle.pinned).unwrap_or(tracked);
     let omega = model.springs.first().map_or(0.0, |spring| (spring.stiffness / free.mass).sqrt());
     if scenario.damping_form() == DampingForm::Dashpot {
@@ -113,7 +120,7 @@ fn of_particles(scenario: &Scenario, model: &Model) -> Vec<Parameter> {
     match model.shape {
         Arrangement::Particles if tracked.pinned => {}
         Arrangement::Particles => add(
-            &format!("particle.{}.mass", scenario.track() + 1),
+            &format!("particle.{}.mass", model.track + 1),
             tr!(mass),
             "kg",
             tracked.mass,
@@ -122,7 +129,7 @@ fn of_particles(scenario: &Scenario, model: &Model) -> Vec<Parameter> {
         ),
         _ => add(&format!("{table}.mass"), tr!(mass), "kg", free.mass, SliderRange::Around(20.0, 20.0), None),
     }
-    for number in model.describe_forces(scenario.track()).into_iter().flat_map(|force| force.parameters) {
+    for number in model.describe_forces(model.track).into_iter().flat_map(|force| force.parameters) {
         if let Some((name, range)) = number.slider {
             let vector = number.is_vector.then_some(number.value);
             add(number.key, name, number.unit, number.size(model.dimension), range, vector);
@@ -161,7 +168,7 @@ impl Parameter {
         scenario.edit(|edit: &mut Edit| {
             let value = self.direction.map_or(written, |direction| edit.vector(direction * number + Vector::ZERO));
             // An oscillator given by `omega` would otherwise stiffen as its mass grows.
-            if let Some(model) = scenario.model().filter(|_| self.path == "oscillator.mass") {
+            if let Some(model) = scenario.system().as_particles().filter(|_| self.path == "oscillator.mass") {
                 edit.set("oscillator.stiffness", model.springs[0].stiffness)?;
             }
             if self.path == "dt" {

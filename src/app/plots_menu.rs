@@ -5,8 +5,8 @@ use egui::{Align, Layout, Ui};
 use super::actions::{Action, Actions};
 use super::menus::TopBar;
 use crate::base::i18n::tr;
-use crate::physics::System;
 use crate::plots::{Family, PlotKind, Spacing, View};
+use crate::system::System;
 
 impl TopBar<'_> {
     pub(super) fn plots_menu(&mut self, ui: &mut Ui, view: &mut View, actions: &mut Actions) {
@@ -34,7 +34,7 @@ impl TopBar<'_> {
         let shown = [&view.rows[..], &[view.kind]].concat();
         let applies = |kind: PlotKind| match kind {
             // Without an energy, drift shows the error, which has a switch of its own.
-            PlotKind::Drift => system.has_energy(),
+            PlotKind::Drift => system.has_energy,
             _ => crate::plots::unavailable(kind, timeline.setup()).is_none(),
         };
         for kind in PlotKind::offered().filter(|&kind| kind.is_row() && (applies(kind) || shown.contains(&kind))) {
@@ -49,22 +49,19 @@ impl TopBar<'_> {
         if view.shown_rows().contains(&view.drawn_as(PlotKind::Formula)) {
             egui::Grid::new("formulas").num_columns(2).show(ui, |ui| super::field::formulas(ui, view, 220.0));
         }
-        if let Some(equations) = system.equations().filter(|equations| equations.followable().nth(1).is_some()) {
+        if system.followable.len() > 1 {
             ui.horizontal_wrapped(|ui| {
                 ui.label(tr!(follow));
-                for name in equations.followable() {
-                    if ui
-                        .selectable_label(name == equations.tracked_name(), crate::formula::greek::pretty(name))
-                        .clicked()
-                    {
+                for name in &system.followable {
+                    if ui.selectable_label(*name == system.followed, crate::formula::greek::pretty(name)).clicked() {
                         actions.edit(timeline.scenario(), |edit| edit.set("track", name));
                     }
                 }
             });
-        } else if system.dimension() > 1 {
+        } else if system.dimension > 1 {
             ui.horizontal(|ui| {
                 ui.label(tr!(coordinate));
-                for (axis, name) in ["x", "y", "z"].into_iter().enumerate().take(system.dimension()) {
+                for (axis, name) in ["x", "y", "z"].into_iter().enumerate().take(system.dimension) {
                     if ui.radio(view.axis(system) == axis, name).clicked() {
                         view.axis = Some(axis);
                     }
@@ -85,7 +82,7 @@ impl TopBar<'_> {
         ui.checkbox(&mut view.theory, tr!(show_theory));
         ui.add_enabled(!overlaid, egui::Checkbox::new(&mut view.update_rules, tr!(show_update_rules)));
         ui.add_enabled(!overlaid, egui::Checkbox::new(&mut view.own_scales, tr!(give_each_lane_its_own_scale)));
-        if system.model().is_some() {
+        if system.mass.is_some() {
             self.scene_tools.strip_switch(ui, timeline.scenario());
         }
         ui.separator();
@@ -108,7 +105,7 @@ fn row_switch(ui: &mut Ui, view: &mut View, kind: PlotKind, system: &System) {
         view.kind = PlotKind::Lanes;
         view.rows = rows;
         if kind == PlotKind::Formula && view.y.is_empty() {
-            view.y = crate::plots::first_formulas(system);
+            view.y = system.usual_formulas.clone();
         }
     }
 }

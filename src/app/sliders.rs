@@ -143,23 +143,21 @@ fn row(ui: &mut Ui, session: &Session, parameter: &Parameter, original: f64, fro
 fn dimensionless(ui: &mut Ui, session: &Session) {
     let scenario = session.scenario();
     let step = session.step();
-    let world =
-        session.timeline().now().lanes().iter().find(|lane| lane.stop().is_none()).and_then(|lane| lane.world());
-    let omega = world.and_then(|world| world.oscillator()).map(|oscillator| oscillator.omega_squared.sqrt());
-    let omega = omega.unwrap_or_else(|| session.timeline().setup().reference.highest_frequency());
+    let lane = session.timeline().now().lanes().iter().find(|lane| lane.stop().is_none());
+    let oscillator = lane.and_then(|lane| lane.dynamics().oscillator());
+    let reference = &session.timeline().setup().reference;
+    let omega = oscillator.map_or_else(|| reference.highest_frequency(), |oscillator| oscillator.omega_squared.sqrt());
     let dt = scenario.schedule().dt(step);
-    let k = scenario.system_at(step).damping();
-    let typed = session.timeline().setup().reference.equations();
-    let rate = typed.map_or(("ω·dt", omega * dt, Ink::Text), |reference| {
-        ("max |λ|·dt", reference.fastest_rate() * dt, Ink::Text)
-    });
+    let k = scenario.system_at(step).damping;
+    let eigenvalue = reference.fastest_rate();
+    let rate = eigenvalue.map_or(("ω·dt", omega * dt, Ink::Text), |rate| ("max |λ|·dt", rate * dt, Ink::Text));
     let damping = ("k·dt", k * dt, if k * dt < 1.0 { Ink::Text } else { Ink::Warning });
     let mut rows: Vec<(String, String, Ink)> = [rate]
         .into_iter()
-        .chain((typed.is_none() || k > 0.0).then_some(damping))
+        .chain((eigenvalue.is_none() || k > 0.0).then_some(damping))
         .map(|(name, value, tone)| (scenario.symbols().rename(name), number::pretty(value, 3), tone))
         .collect();
-    if let Some(oscillator) = world.and_then(|world| world.oscillator()).filter(|_| omega > 0.0) {
+    if let Some(oscillator) = oscillator.filter(|_| omega > 0.0) {
         let zeta = (k + oscillator.dashpot) / (2.0 * omega);
         let period = std::f64::consts::TAU / (omega * (1.0 - zeta * zeta).sqrt());
         let period =

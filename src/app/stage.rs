@@ -26,13 +26,13 @@ const REFERENCE_MILLISECONDS: u64 = if cfg!(debug_assertions) { 200 } else { 2 }
 
 /// Narrows or widens the time axes about the cursor.
 pub(super) fn zoom_time(session: &Session, factor: f64) -> Action {
-    let whole = session.scenario().duration();
+    let whole = session.scenario().span();
     let now = session.scenario().schedule().time(session.step());
     let narrowest = 2.0 * session.scenario().dt();
     Action::EditView(Box::new(move |view| {
-        let width = (factor * view.time.map_or(whole, |[from, to]| to - from)).max(narrowest);
-        let from = (now - width / 2.0).min(whole - width).max(0.0);
-        view.time = (width < whole).then_some([from, from + width]);
+        let width = (factor * view.time.map_or(whole.length(), |[from, to]| to - from)).max(narrowest);
+        let from = (now - width / 2.0).min(whole.end - width).max(whole.start);
+        view.time = (width < whole.length()).then_some([from, from + width]);
     }))
 }
 
@@ -75,7 +75,7 @@ impl Stage {
         // A banner that came and went would move the stability maps under a drag.
         let warns = (session.inspecting || view.kind != PlotKind::Stability) && !lessons.is_asking(session);
         for warning in crate::run::warnings(session.timeline().setup()).into_iter().filter(|_| warns) {
-            let warning = session.scenario().symbols().rename(&warning);
+            let warning = session.scenario().symbols().rename(warning.message());
             notices::banner(ui, Ink::Warning, |ui| drop(ui.label(format!("⚠ {warning}"))));
         }
         let mut narrow = None;
@@ -174,25 +174,21 @@ impl Stage {
             {
                 actions.edit_view(|view| view.switch_curve(key));
             }
-            let equations = session.scenario().equations();
-            let field = equations
-                .filter(|equations| kind == PlotKind::Phase || (kind == PlotKind::Scene && !equations.has_drawing()));
+            let field = plots::field::shown_by(kind, session.scenario().system());
             match (kind, panel.gesture) {
-                (_, Some(Gesture::Click(point))) if let Some(equations) = field => {
-                    let lines = plots::field::start_at(equations, point);
+                (_, Some(Gesture::Click(point))) if let Some(plane) = field => {
+                    let lines = plots::field::start_at(plane, point);
                     actions.edit(session.scenario(), |edit| {
                         lines.iter().try_for_each(|(key, value)| edit.set(key, *value))
                     });
                 }
-                (_, Some(Gesture::View { x, y }))
-                    if field.is_some_and(|equations| plots::field::is_slope_field(equations)) =>
-                {
+                (_, Some(Gesture::View { x, y })) if field.is_some_and(|plane| plane.is_slope_field) => {
                     actions.edit_view(move |view| {
                         view.time = x.or(view.time);
                         view.zoom(kind, None, y);
                     });
                 }
-                (PlotKind::Scene, _) if equations.is_none() => {
+                (PlotKind::Scene, _) if field.is_none() && !session.scenario().system().has_drawing => {
                     self.with_tools(session, actions, |tools, scene| tools.point(ui, scene, panel.id.column, &panel));
                 }
                 (kind, Some(Gesture::View { x, y })) => actions.edit_view(move |view| view.zoom(kind, x, y)),

@@ -106,13 +106,13 @@ fn aim(ui: &Ui, shown: &PanelResponse, panel: &Panel, here: Point) -> Option<Poi
 /// The scenario with its `(ω·dt, k·dt)` at `target`, to three digits. With no spring, dt stays.
 fn moved(setup: &Setup, [h, q]: Point) -> Result<Scenario> {
     let rounded = |value: f64| number::rounded(value, 3);
-    let omega = crate::plots::studies::frequency(setup);
+    let omega = crate::analysis::theory::Modes::highest_omega(setup);
     let before = &setup.scenario;
     let scenario =
         if omega > 0.0 && h != position(setup)[0] { before.with_dt(rounded(h / omega))? } else { before.clone() };
     let damping: f64 = rounded(q / scenario.dt());
     let scenario = scenario.edit(|edit| edit.set("damping", damping))?;
-    if scenario.system().damping() == damping {
+    if scenario.system().damping == damping {
         return Ok(scenario);
     }
     // Some particle's own damping overrides the scenario's.

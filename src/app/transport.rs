@@ -71,13 +71,13 @@ pub(super) fn time_text(session: &Session, t: f64) -> String {
     // A step of 0.125 needs a third decimal, but one of 1/60 has no last.
     let is_whole = |decimals: &usize| format!("{dt:.decimals$}").parse() == Ok(dt);
     let decimals = (decimals..=decimals + 2).find(is_whole).unwrap_or(decimals);
-    if session.scenario().duration() < 1e7 && dt > 1e-10 { format!("{t:.decimals$}") } else { number::pretty(t, 6) }
+    if session.scenario().span().end < 1e7 && dt > 1e-10 { format!("{t:.decimals$}") } else { number::pretty(t, 6) }
 }
 
 /// The time, the timeline and the speed.
 fn position(ui: &mut Ui, session: &Session, actions: &mut Actions) {
     let time = time_text(session, session.scenario().schedule().time(session.step()));
-    let width = 9.0 * time_text(session, session.scenario().duration()).len().min(14) as f32 + 40.0;
+    let width = 9.0 * time_text(session, session.scenario().span().end).len().min(14) as f32 + 40.0;
     ui.allocate_ui_with_layout(vec2(width, 32.0), Layout::left_to_right(Align::Center), |ui| {
         ui.set_min_width(width);
         ui.add(egui::Label::new(format!("t = {}", session.scenario().system().amount(time, "s"))).extend());

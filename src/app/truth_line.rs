@@ -6,23 +6,22 @@ use super::actions::Actions;
 use super::formula::{self, FormulaLabel};
 use super::stage::Shown;
 use super::theme;
-use crate::analysis::explain::{Written, equation_of_motion, symbol_as_tex};
+use crate::analysis::explain::{Written, equations_of_motion, symbol_as_tex};
 use crate::base::i18n::tr;
 use crate::figure::Style;
-use crate::physics::reference::ReferenceKind;
 use crate::plots::View;
+use crate::reference::ReferenceKind;
 use crate::run::Timeline;
 
 /// The equations at the cursor. Long typed ones are left to the editor, where they have room.
 fn equation(timeline: &Timeline) -> Option<Written> {
     let scenario = timeline.scenario();
-    let system = scenario.system_at(timeline.now().step());
-    let Some(equations) = system.equations() else {
-        let lane = timeline.now().lanes().iter().max_by_key(|lane| lane.step())?;
-        return Some(equation_of_motion(lane.world()?, lane.state(), scenario));
-    };
-    let (tex, plain): (Vec<String>, Vec<String>) = equations.motion().take(5).map(|[tex, plain]| (tex, plain)).unzip();
-    (plain.len() < 5 && plain.concat().len() <= 100)
+    let now = timeline.now();
+    let lane = now.lanes().iter().max_by_key(|lane| lane.step())?;
+    let (dynamics, state) = lane.at(now.time()).after(scenario.schedule().events_at(now.step()).0);
+    let (tex, plain): (Vec<String>, Vec<String>) =
+        equations_of_motion(&dynamics, &state, scenario, 5).into_iter().map(|line| (line.tex, line.plain)).unzip();
+    (plain.len() < 5 && plain.concat().chars().count() <= 100)
         .then(|| Written { tex: tex.join(",\\quad "), plain: plain.join(", ") })
 }
 
@@ -38,12 +37,12 @@ fn reference(timeline: &Timeline, view: &View) -> (String, Option<Written>) {
             Written { tex: renamed(formula.tex(), &symbol_as_tex(&letter)), plain: renamed(formula.text(), &letter) };
         return (tr!(true_solution_regime, regime = formula.regime), Some(written));
     }
-    let words = match (truth.kind(), truth.equations()) {
+    let words = match truth.kind() {
         _ if truth.is_pending() => tr!(working_out_the_reference),
-        (_, Some(reference)) if reference.is_typed() => tr!(grey_is_your_closed_form),
-        (ReferenceKind::Analytic, _) => tr!(grey_is_analytic),
-        (ReferenceKind::Numerical, _) => tr!(grey_is_numerical),
-        (ReferenceKind::Balance, _) => tr!(no_reference_tip),
+        _ if truth.is_typed() => tr!(grey_is_your_closed_form),
+        ReferenceKind::Analytic => tr!(grey_is_analytic),
+        ReferenceKind::Numerical => tr!(grey_is_numerical),
+        ReferenceKind::Balance => tr!(no_reference_tip),
     };
     (words.to_owned(), None)
 }

@@ -26,6 +26,9 @@ pub enum ErrorKind {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Error(Box<Details>);
 
+/// Something to know that stops nothing. It has a place and a fix, as an error has.
+pub(crate) type Warning = Error;
+
 #[derive(Clone, Debug, PartialEq)]
 struct Details {
     kind: ErrorKind,

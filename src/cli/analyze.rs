@@ -3,17 +3,15 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use serde::Serialize;
-
 use super::options::ScenarioArguments;
 use super::{output, table};
-use crate::analysis::theory::{self, Convergence, Limit, Modes, Order, Probe, ReportCard, Stability, StabilityRegion};
+use crate::analysis::theory::{Convergence, Finding, Findings, Stability};
 use crate::base::error::Result;
 use crate::base::i18n::tr;
 use crate::base::progress::Budget;
 use crate::base::text::number;
+use crate::document::Experiment;
 use crate::run::Setup;
-use crate::scenario::{LaneSpec, Scenario};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct AnalyzeArguments {
@@ -33,79 +31,13 @@ enum ReportFormat {
     Json,
 }
 
-/// The names of the fields are the JSON keys.
-#[derive(Serialize)]
-struct Report {
-    methods: Vec<Finding>,
-    dt: f64,
-    omega: f64,
-    damping: f64,
-    true_growth: Option<f64>,
-    linearised: bool,
-    order_span: f64,
-    notes: Vec<String>,
-    /// For typed equations: the largest size of an eigenvalue of the Jacobian along the run.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    fastest_rate: Option<f64>,
-}
-
-#[derive(Serialize)]
-struct Finding {
-    method: String,
-    order: Option<f64>,
-    order_status: &'static str,
-    max_stable_dt: Option<f64>,
-    stability: Stability,
-    growth: Option<f64>,
-    frequency_ratio: Option<f64>,
-    phase_error: Option<f64>,
-    preserves_area: Option<bool>,
-    reversible: Option<bool>,
-    /// Only for a method that has a stability region: how far that reaches from 0, or `None` for no end.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    real_interval: Option<Option<f64>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    imaginary_interval: Option<Option<f64>>,
-    /// Only for a rule.
-    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "card_as_json")]
-    report_card: Option<ReportCard>,
-    #[serde(skip)]
-    measured: Order,
-}
-
-fn card_as_json<S: serde::Serializer>(card: &Option<ReportCard>, out: S) -> Result<S::Ok, S::Error> {
-    let json = |card: &ReportCard| {
-        let [undamped, damped, driven] = card.orders().map(|order| Some((order?.slope()? * 1e3).round() / 1e3));
-        let mut json = serde_json::json!({
-            "order_undamped": undamped,
-            "order_damped": damped,
-            "order_driven": driven,
-            "force_evaluations": card.evaluations,
-            "max_stable_omega_dt": if let Limit::At(limit) = card.limit { Some(limit) } else { None },
-            "same_as": card.twin.filter(|twin| twin.1 == theory::Likeness::Always).map(|twin| twin.0.id()),
-            "remarks": card.remarks(),
-        });
-        if let Some(tableau) = &card.tableau {
-            let [order, second] = tableau.orders();
-            json["tableau"] = serde_json::json!({
-                "stages": tableau.stages(),
-                "implicit": tableau.is_implicit(),
-                "order": order,
-                "embedded_order": tableau.is_embedded().then_some(second),
-            });
-        }
-        json
-    };
-    card.as_ref().map(json).serialize(out)
-}
-
 pub(super) fn run(arguments: &AnalyzeArguments) -> Result<()> {
-    let scenario = arguments.source.open()?.scenario;
+    let Experiment { scenario, origin, .. } = arguments.source.open()?;
     let path = arguments.out.as_deref();
     output::check_target(path)?;
     let format = output::format(path, arguments.format, &["json", "txt"])?;
     let setup = Setup::new(&scenario);
-    output::warn_about(&setup);
+    output::warn_about(&setup, arguments.source.unchanged_file(&origin));
     let mut study = Convergence::new(&setup);
     output::with_progress_bar(false, |progress| {
         while !study.advance(Budget::millis(30)) {
@@ -113,7 +45,7 @@ pub(super) fn run(arguments: &AnalyzeArguments) -> Result<()> {
         }
         Ok(())
     })?;
-    let report = Report::new(&setup, &study);
+    let report = Findings::new(&setup, &study);
     output::write(path, |out| {
         if format == Some(ReportFormat::Json) {
             serde_json::to_writer_pretty(&mut *out, &report).map_err(std::io::Error::from)?;
@@ -123,59 +55,7 @@ pub(super) fn run(arguments: &AnalyzeArguments) -> Result<()> {
     })
 }
 
-fn has_one_swing(scenario: &Scenario, modes: &Modes) -> bool {
-    scenario.equations().is_none()
-        || (scenario.system().is_second_order() && !modes.linearised && modes.highest.omega > 0.0)
-}
-
 impl Finding {
-    fn new(lane: &LaneSpec, measured: Order, modes: &Modes, scenario: &Scenario) -> Self {
-        let probe = Probe::new(&lane.method);
-        let mode = modes.highest;
-        let substeps = f64::from(lane.substeps);
-        let probe = probe.as_ref();
-        // What a step does to a swing says nothing of equations that have none, or whose swing changes.
-        let swinging = probe.filter(|_| has_one_swing(scenario, modes) && !lane.is_adaptive());
-        let intervals = StabilityRegion::new(&lane.method).map(|region| region.intervals());
-        let stability = theory::checked_verdict(lane, modes, scenario);
-        let dt = scenario.dt() / substeps;
-        let frequency_ratio = swinging.and_then(|probe| probe.frequency_ratio(mode, dt));
-        let (order, order_status) = match measured {
-            Order::Measured { slope, settled, .. } => {
-                (Some((slope * 1e3).round() / 1e3), if settled { "measured" } else { "approximate" })
-            }
-            Order::Exact => (None, "exact"),
-            Order::NotConverging => (Some(0.0), "not-converging"),
-            Order::Unclear => (None, "round-off"),
-            Order::NoReference => (None, "no-reference"),
-        };
-        Self {
-            method: lane.id(),
-            order,
-            order_status,
-            max_stable_dt: if let Limit::At(dt) = theory::limit(lane, modes) {
-                Some(dt).filter(|_| stability != Stability::Unknown)
-            } else {
-                None
-            },
-            stability,
-            growth: swinging.map(|probe| {
-                probe
-                    .growth(if stability == Stability::Unstable { modes.telling(probe, dt) } else { mode }, dt)
-                    .powf(substeps)
-            }),
-            frequency_ratio,
-            phase_error: frequency_ratio.map(|ratio| 360.0 * (ratio - 1.0)),
-            // A step size that follows the state spoils both.
-            preserves_area: probe.map(|_| !lane.is_adaptive() && theory::preserves_area(&lane.method)),
-            reversible: probe.map(|_| !lane.is_adaptive() && theory::is_reversible(&lane.method)),
-            real_interval: intervals.map(|[real, _]| real),
-            imaginary_interval: intervals.map(|[_, imaginary]| imaginary),
-            report_card: lane.method.rule().and_then(|_| ReportCard::of(&lane.method).ok()),
-            measured,
-        }
-    }
-
     fn cells(&self) -> Vec<String> {
         let or_dash = |cell: Option<String>| cell.unwrap_or_else(|| "-".to_owned());
         let yes_no = |answer: Option<bool>| or_dash(answer.map(|yes| if yes { tr!(yes) } else { tr!(no) }.to_owned()));
@@ -216,56 +96,7 @@ fn change(factor: f64) -> String {
     }
 }
 
-impl Report {
-    fn new(setup: &Setup, study: &Convergence) -> Self {
-        let scenario = &setup.scenario;
-        let modes = Modes::of(setup);
-        let finding = |(index, lane)| Finding::new(lane, study.order(index), &modes, scenario);
-        let methods: Vec<Finding> = scenario.lanes().iter().enumerate().map(finding).collect();
-        let mut notes: Vec<String> = modes.caveats().into_iter().map(str::to_owned).chain(study.note()).collect();
-        let has_one_mode = modes.lowest().is_none() && !modes.linearised && scenario.schedule().events().is_empty();
-        if !has_one_mode
-            && scenario.model().is_some()
-            && methods.iter().any(|finding| finding.stability == Stability::Unstable)
-        {
-            notes.push(tr!(growth_is_of_the_worst_mode).to_owned());
-        }
-        if scenario.lanes().iter().any(LaneSpec::is_adaptive) {
-            notes.push(tr!(analysis_is_of_fixed_steps).to_owned());
-        }
-        if !scenario.schedule().is_uniform() {
-            notes.push(tr!(dt_changes_during_the_run).to_owned());
-        }
-        for unknown in methods.iter().filter(|finding| finding.stability == Stability::Unknown) {
-            let remark = match unknown.preserves_area {
-                Some(_) => tr!(why_stability_is_unknown),
-                None => tr!(its_step_is_not_linear),
-            };
-            notes.push(tr!(method_with_remark, method = unknown.method, remark = remark));
-        }
-        let mode = modes.highest;
-        // The slower of an overdamped mode's two motions outlasts the other.
-        let decay = match mode.damped_frequency() {
-            None if mode.omega > 0.0 => {
-                4.0 * mode.omega.powi(2)
-                    / (mode.friction() + (mode.friction().powi(2) - 4.0 * mode.omega.powi(2)).max(0.0).sqrt())
-            }
-            None => 2.0 * mode.friction(),
-            Some(_) => mode.friction(),
-        };
-        Self {
-            methods,
-            dt: scenario.dt(),
-            omega: mode.omega,
-            damping: mode.damping,
-            true_growth: has_one_swing(scenario, &modes).then(|| (-decay * scenario.dt()).exp()),
-            linearised: modes.linearised,
-            order_span: study.span(),
-            fastest_rate: setup.reference.equations().map(|reference| reference.fastest_rate()),
-            notes,
-        }
-    }
-
+impl Findings {
     fn write_table(&self, out: &mut dyn Write) -> std::io::Result<()> {
         let [dt, omega, h, q] =
             [self.dt, self.omega, self.omega * self.dt, self.damping * self.dt].map(|value| number::ascii(value, 4));
@@ -314,10 +145,11 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
+    use crate::scenario::Scenario;
 
     fn report(name: &str, methods: &str) -> Value {
         let setup = Setup::new(&Scenario::builtin(name).unwrap().with("methods", methods).unwrap());
-        serde_json::to_value(Report::new(&setup, &Convergence::of(&setup))).unwrap()
+        serde_json::to_value(Findings::new(&setup, &Convergence::of(&setup))).unwrap()
     }
 
     #[test]

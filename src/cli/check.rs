@@ -5,7 +5,6 @@ use std::process::ExitCode;
 
 use super::options::ScenarioFlags;
 use super::output;
-use crate::analysis::homework::{self, Report};
 use crate::base::error::Result;
 use crate::base::files;
 use crate::base::i18n::Lang;
@@ -13,6 +12,7 @@ use crate::base::progress::Progress;
 use crate::document::export::{self, Output};
 use crate::document::feedback;
 use crate::figure::Format;
+use crate::homework::{self, Report};
 
 #[derive(Debug, clap::Args)]
 #[command(

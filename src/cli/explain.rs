@@ -12,6 +12,7 @@ use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::base::i18n::tr;
 use crate::base::text::number;
+use crate::document::Experiment;
 use crate::run::Simulation;
 
 #[derive(Debug, clap::Args)]
@@ -30,7 +31,7 @@ pub(super) struct ExplainArguments {
 }
 
 pub(super) fn run(arguments: &ExplainArguments) -> Result<()> {
-    let scenario = arguments.source.open()?.scenario;
+    let Experiment { scenario, origin, .. } = arguments.source.open()?;
     if let Some(path) = &arguments.out {
         output::check_target(Some(path))?;
         files::format_named(path, &["txt"])?;
@@ -41,12 +42,12 @@ pub(super) fn run(arguments: &ExplainArguments) -> Result<()> {
         return Err(error.with_help(tr!(make_it_longer_with_steps_n, n = step + 1)));
     }
     let mut simulation = Simulation::new(&scenario);
-    output::warn_about(simulation.setup());
+    output::warn_about(simulation.setup(), arguments.source.unchanged_file(&origin));
     output::with_progress_bar(false, |progress| simulation.advance_reporting(step, progress))?;
     output::write(arguments.out.as_deref(), |out| {
         let mut title = tr!(step_from_to, from = step, to = step + 1);
-        if scenario.model().is_some_and(|model| model.shape != crate::physics::Arrangement::Oscillator) {
-            title = format!("{title}, {}", crate::base::error::quote(scenario.tracked_name()));
+        if let Some(name) = &scenario.system().chosen_particle {
+            title = format!("{title}, {}", crate::base::error::quote(name));
         }
         writeln!(out, "{title}")?;
         for (lane, spec) in scenario.lanes().iter().enumerate() {

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::options::ScenarioFlags;
 use super::output;
-use crate::analysis::homework::{self, Class, HandIn, Outcome, Report, Roster};
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::base::i18n::{Lang, tr};
 use crate::document::feedback;
+use crate::homework::{self, Class, HandIn, Outcome, Report, Roster};
 use crate::scenario::{Scenario, limits};
 
 const MOST_FILES: u64 = 20_000;

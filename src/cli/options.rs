@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
 use crate::document::Experiment;
+use crate::document::Origin;
 use crate::document::link::Link;
 use crate::formula;
 use crate::scenario::{Edit, Scenario, limits};
@@ -53,6 +54,11 @@ pub(super) fn link(argument: &Path) -> Result<Option<Link>> {
 impl ScenarioArguments {
     pub(super) fn open(&self) -> Result<Experiment> {
         self.changes.open(&self.scenario.clone().unwrap_or_default())
+    }
+
+    /// The file whose very text the experiment runs, if no flag has changed that.
+    pub(super) fn unchanged_file<'a>(&self, origin: &'a Origin) -> Option<&'a Path> {
+        if let Origin::File(path) = origin { self.changes.list().is_empty().then_some(path) } else { None }
     }
 }
 

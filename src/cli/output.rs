@@ -40,13 +40,19 @@ pub(super) fn note_encodings() {
     }
 }
 
-/// Whatever a user should know before trusting this run.
-pub(super) fn warn_about(setup: &Setup) {
-    if let Some(note) = setup.scenario.equations().and_then(|equations| equations.readings_note()) {
+/// Whatever a user should know before trusting this run. A warning shows its place if the scenario is the text of a `file`.
+pub(super) fn warn_about(setup: &Setup, file: Option<&Path>) {
+    if let Some(note) = setup.scenario.system().readings_note() {
         say(&tr!(note_message, message = note));
     }
-    for warning in crate::run::warnings(setup).iter() {
-        warn(warning);
+    for warning in crate::run::warnings(setup) {
+        warn(
+            &match file {
+                Some(file) => warning.in_file(file.display()),
+                None => warning.unplaced(),
+            }
+            .to_string(),
+        );
     }
 }
 

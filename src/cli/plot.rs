@@ -13,6 +13,7 @@ use crate::base::files;
 use crate::base::i18n::{Lang, tr};
 use crate::base::text::names;
 use crate::document::FigureSettings;
+use crate::document::Origin;
 use crate::document::export::{self, Output};
 use crate::figure::{BYTE_ORDER_MARK, Figure, Format, Look, Size};
 use crate::formula;
@@ -107,12 +108,13 @@ pub(super) struct PlotArguments {
 }
 
 pub(super) fn run(arguments: &PlotArguments, lang: Option<Lang>) -> Result<()> {
-    let (scenario, settings) = arguments.experiment(lang)?;
+    let (scenario, settings, origin) = arguments.experiment(lang)?;
+    let file = arguments.source.unchanged_file(&origin);
     let path = &arguments.out;
     if let Some(format) = arguments.all.as_deref().and_then(Format::from_extension) {
         files::check_folder_name(path)?;
         export::check_bundle_folder(path)?;
-        output::warn_about(&Setup::new(&scenario));
+        output::warn_about(&Setup::new(&scenario), file);
         return output::with_progress_bar(false, |progress| {
             files::write_folder(path, |put| match arguments.excel {
                 true => export::bundle(&scenario, &settings, format, progress, &mut export::for_excel(put)),
@@ -122,7 +124,7 @@ pub(super) fn run(arguments: &PlotArguments, lang: Option<Lang>) -> Result<()> {
     }
     files::check_target(path)?;
     let output = Output::of(path, arguments.wide)?;
-    output::warn_about(&Setup::new(&scenario));
+    output::warn_about(&Setup::new(&scenario), file);
     output::with_progress_bar(false, |progress| {
         let inspect = |figure: &Figure| warn_about_words(figure, &settings, output);
         let bytes = export::render_and_inspect(&scenario, &settings, output, progress, inspect)?;
@@ -141,17 +143,14 @@ fn warn_about_words(figure: &Figure, settings: &FigureSettings, output: Output) 
 
 impl PlotArguments {
     /// The flags, on top of whatever settings a figure given as the scenario carries.
-    fn experiment(&self, lang: Option<Lang>) -> Result<(Scenario, FigureSettings)> {
+    fn experiment(&self, lang: Option<Lang>) -> Result<(Scenario, FigureSettings, Origin)> {
         let experiment = self.source.open()?;
         let mut settings = experiment.settings.unwrap_or_default();
         let mut scenario = experiment.scenario.clone();
         // The name of an unknown or a quantity stands for its plot against time.
         let mut kind = |flag: &str, name: &str| {
-            let followed = |error: Error| match experiment
-                .scenario
-                .equations()
-                .and_then(|_| experiment.scenario.with("track", name).ok())
-            {
+            let is_followable = !experiment.scenario.system().followable.is_empty();
+            let followed = |error: Error| match experiment.scenario.with("track", name).ok().filter(|_| is_followable) {
                 Some(following) if scenario == experiment.scenario || scenario == following => {
                     scenario = following;
                     Ok(PlotKind::Position)
@@ -177,7 +176,7 @@ impl PlotArguments {
         settings.title = self.title.clone().unwrap_or(settings.title);
         settings.caption |= self.caption;
         settings.lang = lang.unwrap_or(settings.lang);
-        Ok((scenario, settings))
+        Ok((scenario, settings, experiment.origin))
     }
 
     fn change(
@@ -205,7 +204,7 @@ impl PlotArguments {
         view.x = self.x.clone().unwrap_or(view.x.clone());
         view.overlay = self.layout.as_ref().map(|layout| layout == "overlay").or(view.overlay);
         if let Some(name) = &self.axis {
-            let axis = ["x", "y", "z"][..scenario.system().dimension()].iter().position(|axis| axis == name);
+            let axis = ["x", "y", "z"][..scenario.system().dimension].iter().position(|axis| axis == name);
             view.axis = Some(
                 axis.ok_or_else(|| Error::input(tr!(this_system_has_no_axis_axis, axis = name)).in_file("--axis"))?,
             );
@@ -345,6 +344,7 @@ mod tests {
         assert!(!command.needs_file && shlex::split(&command.to_string()).unwrap()[1..] == command.words, "{command}");
         let parsed = crate::cli::Arguments::parse_from(["springlab".to_owned()].into_iter().chain(command.words));
         let Some(crate::cli::Command::Plot(arguments)) = parsed.command else { panic!() };
-        assert_eq!(arguments.experiment(parsed.lang).unwrap(), (edited, settings));
+        let (scenario, again, _) = arguments.experiment(parsed.lang).unwrap();
+        assert_eq!((scenario, again), (edited, settings));
     }
 }

@@ -8,9 +8,10 @@ use super::{output, table};
 use crate::base::error::{Error, Result};
 use crate::base::i18n::tr;
 use crate::base::text::number;
+use crate::document::Experiment;
 use crate::document::export::{Rows, StepsFormat, write_steps};
-use crate::physics::{Equations, Reading, reference};
-use crate::run::Simulation;
+use crate::run::{NamedQuantity, Quantity, Setup, Simulation};
+use crate::system::ErrorOver;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct RunArguments {
@@ -64,12 +65,12 @@ pub(super) fn run(arguments: &RunArguments) -> Result<()> {
     if arguments.every == 0 {
         return Err(Error::input(tr!(key_must_be_expected, key = "N", expected = tr!(positive))).in_file("--every"));
     }
-    let scenario = arguments.source.open()?.scenario;
+    let Experiment { scenario, origin, .. } = arguments.source.open()?;
     let path = arguments.out.as_deref();
     output::check_target(path)?;
     let layout = arguments.layout()?;
     let mut simulation = Simulation::new(&scenario);
-    output::warn_about(simulation.setup());
+    output::warn_about(simulation.setup(), arguments.source.unchanged_file(&origin));
     let Some(layout) = layout else {
         output::with_progress_bar(false, |progress| simulation.advance_reporting(u64::MAX, progress))?;
         return output::write(path, |out| {
@@ -115,142 +116,79 @@ fn adaptive_steps(simulation: &Simulation, out: &mut dyn Write) -> std::io::Resu
     Ok(())
 }
 
-/// Of the state of typed equations, in a summary.
+/// Of the state, in a summary.
 const MOST_COLUMNS: usize = 8;
 
 fn digits(value: f64) -> String {
     number::ascii(value, 6)
 }
 
-fn equations_summary(simulation: &Simulation, equations: &Equations, out: &mut dyn Write) -> std::io::Result<()> {
-    let setup = simulation.setup();
-    let has_energy = equations.energy.is_some();
-    let mut state = equations.state_columns();
-    let is_cut = state.len() > MOST_COLUMNS;
-    state.truncate(MOST_COLUMNS);
-    let quantity = equations.track().checked_sub(equations.unknowns.len()).map(|_| equations.tracked_name());
-    let measures = [tr!(energy_axis), tr!(drift)].into_iter().filter(|_| has_energy).chain([tr!(error)]);
-    let header: Vec<String> = [tr!(method)]
-        .into_iter()
-        .chain(state.iter().map(|(name, _)| name.as_str()))
-        .chain(quantity)
-        .chain(measures)
-        .map(str::to_owned)
-        .collect();
-    let numbers = 1..header.len();
-    let cells = |name: String, packed: &[f64], reading: &Reading, rest: &[Option<f64>]| -> Vec<String> {
-        let values = state
-            .iter()
-            .map(|&(_, place)| packed[place])
-            .chain(quantity.map(|_| reading.x.x))
-            .chain(has_energy.then_some(reading.energy));
-        let values = values.map(Some).chain(rest.iter().copied());
-        [name]
-            .into_iter()
-            .chain(values.map(|value| value.filter(|value| value.is_finite()).map_or("-".to_owned(), digits)))
-            .collect()
-    };
-    let mut rows = vec![header];
-    let mut exact = Default::default();
-    if let Some(reading) = setup.reference.read(simulation.time(), &mut exact) {
-        rows.push(cells(
-            setup.reference.kind().label().to_owned(),
-            &equations.packed(&exact).collect::<Vec<f64>>(),
-            &reading,
-            &[],
-        ));
-    }
-    for row in simulation.rows() {
-        let rest = &[row.drift(), row.error()][usize::from(!has_energy)..];
-        rows.push(
-            cells(row.method(), &row.values, row.reading(), rest)
-                .into_iter()
-                .chain(row.stop.map(|stop| stop.describe()))
-                .collect(),
-        );
-    }
-    table::write(out, &rows, numbers)?;
-    writeln!(out, "\n{}", tr!(error_is_over_the_unknowns))?;
-    if has_energy {
-        let scale = setup.reference.scale();
-        writeln!(out, "{}", tr!(drift_without_unit, size = digits(scale.joules), scale = scale.label()))?;
-    }
-    if is_cut {
-        writeln!(out, "{}", tr!(csv_gives_every_unknown))?;
-    }
-    Ok(())
+/// The headings and quantities of a summary's state: the coordinates, what plots follow, and the energy.
+fn state_columns(setup: &Setup) -> Vec<(String, Quantity)> {
+    let system = setup.scenario.system();
+    let followed = system.followable.iter().skip(system.coordinates.len()).filter(|name| **name == system.followed);
+    let names = system.state_columns().iter().take(MOST_COLUMNS).chain(followed);
+    let state = names.filter_map(|name| NamedQuantity::column(name, system));
+    let energy = system.has_energy.then(|| (system.heading(tr!(energy_axis), "J"), Quantity::Energy));
+    state.map(|named| (system.heading(&named.name, named.unit), named.quantity)).chain(energy).collect()
 }
 
 fn summary(simulation: &Simulation, out: &mut dyn Write) -> std::io::Result<()> {
     let setup = simulation.setup();
-    let scenario = &setup.scenario;
-    let reference = &setup.reference;
-    let axes = &["x", "y", "z"][..scenario.system().dimension()];
-    let [dt, t] = [scenario.dt(), simulation.time()].map(|time| scenario.system().amount(digits(time), "s"));
+    let (scenario, reference, system) = (&setup.scenario, &setup.reference, setup.scenario.system());
+    let now = simulation.time();
+    let [dt, t] = [scenario.dt(), now].map(|time| system.amount(digits(time), "s"));
     let length = tr!(run_summary, n = scenario.steps(), dt = dt, t = t);
     let mut lines = vec![vec![scenario.title().map_or(length.clone(), |title| format!("{title}: {length}"))]];
-    let formulas = (0..axes.len()).filter_map(|axis| reference.formula(simulation.time(), axis));
+    let formulas = (0..system.dimension).filter_map(|axis| reference.formula(now, axis));
     lines.extend(
         formulas.map(|formula| vec![format!("{}, {}: {}", reference.kind().label(), formula.regime, formula.text())]),
     );
-    lines.extend(
-        scenario
-            .equations()
-            .into_iter()
-            .flat_map(|equations| equations.motion())
-            .take(MOST_COLUMNS)
-            .map(|[_, plain]| vec![plain]),
-    );
+    lines.extend(system.typed_motion().take(MOST_COLUMNS).map(|[_, plain]| vec![plain]));
     lines.push(Vec::new());
     table::write(out, &lines, 0..0)?;
-    if let Some(equations) = scenario.equations() {
-        return equations_summary(simulation, equations, out);
-    }
 
-    let balance = reference.kind() == reference::ReferenceKind::Balance;
-    let mut header = vec![tr!(method).to_owned()];
-    header
-        .extend(axes.iter().map(|axis| format!("{axis} (m)")).chain(axes.iter().map(|axis| format!("v{axis} (m/s)"))));
-    header.push(format!("{} (J)", tr!(energy_axis)));
-    let has_score = !setup.has_only_a_rough_balance();
-    let has_walls =
-        has_score && scenario.model().is_some_and(|model| model.walls.is_some() && !model.has_exact_contact());
-    header.extend(has_score.then(|| if balance { tr!(balance) } else { tr!(drift) }.to_owned()));
-    header.extend(has_walls.then(|| tr!(from_walls).to_owned()));
-    header.extend((!balance).then(|| format!("{} (m)", tr!(error))));
-    let state = |name: String, reading: &Reading| -> Vec<String> {
-        let numbers =
-            [reading.x, reading.v].into_iter().flat_map(|vector| vector.to_array().into_iter().take(axes.len()));
-        [name].into_iter().chain(numbers.chain([reading.energy]).map(digits)).collect()
-    };
-    let numbers = 1..header.len();
-    let mut rows = vec![header];
-    let exact = reference.read(simulation.time(), &mut Default::default());
-    rows.extend(exact.map(|exact| state(reference.kind().label().to_owned(), &exact)));
+    let state = state_columns(setup);
+    let has_score = system.has_energy && !setup.has_only_a_rough_balance();
+    let has_walls = has_score && system.puts_back();
+    let mut columns = state.clone();
+    columns.extend(
+        has_score
+            .then(|| (if reference.has_balance() { tr!(balance) } else { tr!(drift) }.to_owned(), Quantity::Excess)),
+    );
+    columns.extend(has_walls.then(|| (tr!(from_walls).to_owned(), Quantity::WallEnergy)));
+    columns.extend((!reference.has_balance()).then(|| (system.heading(tr!(error), "m"), Quantity::Error)));
+    let cell = |value: f64| if value.is_finite() { digits(value) } else { "-".to_owned() };
+    let mut rows =
+        vec![[tr!(method).to_owned()].into_iter().chain(columns.iter().map(|(heading, _)| heading.clone())).collect()];
+    if reference.read(now, &mut Default::default()).is_some() {
+        let cells = state.iter().map(|(_, quantity)| cell(setup.true_value(*quantity, now)));
+        rows.push([reference.kind().label().to_owned()].into_iter().chain(cells).collect());
+    }
     for row in simulation.rows() {
-        let mut cells = state(row.method(), row.reading());
-        let measures =
-            [(has_score, row.scaled_excess()), (has_walls, row.scaled(row.wall_energy())), (!balance, row.error())];
-        cells.extend(
-            measures
-                .into_iter()
-                .filter_map(|(is_shown, value)| is_shown.then_some(value))
-                .map(|value| value.map_or("-".to_owned(), digits)),
+        let cells = columns.iter().map(|&(_, quantity)| match quantity {
+            Quantity::Excess | Quantity::WallEnergy => cell(setup.drift(row.quantity(quantity))),
+            _ => cell(row.quantity(quantity)),
+        });
+        rows.push(
+            [row.method()].into_iter().chain(cells).chain(row.stop.as_ref().map(|stop| stop.describe())).collect(),
         );
-        cells.extend(row.stop.map(|stop| stop.describe()));
-        rows.push(cells);
     }
-    table::write(out, &rows, numbers)?;
-    let scale = reference.scale().label();
-    let joules = digits(reference.scale().joules);
-    let note = match balance {
+    table::write(out, &rows, 1..1 + columns.len())?;
+
+    let (size, scale) = (digits(reference.scale().joules), reference.scale().label());
+    let on_drift = match reference.has_balance() {
         true if !has_score => tr!(no_reference_so_plain_energy).to_owned(),
-        true => tr!(balance_is_change, joules = joules, scale = scale),
-        false => tr!(drift_is_energy, joules = joules, scale = scale),
+        true => tr!(balance_is_change, joules = size, scale = scale),
+        false if system.has_units => tr!(drift_is_energy, joules = size, scale = scale),
+        false => tr!(drift_without_unit, size = size, scale = scale),
     };
-    writeln!(out, "\n{note}")?;
-    if has_walls {
-        writeln!(out, "{}", tr!(share_of_the_walls))?;
-    }
-    Ok(())
+    let notes = [
+        (system.error_over == ErrorOver::AllPositions, tr!(error_is_over_the_unknowns)),
+        (system.has_energy, &on_drift),
+        (has_walls, tr!(share_of_the_walls)),
+        (system.state_columns().len() > MOST_COLUMNS, tr!(csv_gives_every_unknown)),
+    ];
+    writeln!(out)?;
+    notes.iter().filter(|(is_needed, _)| *is_needed).try_for_each(|(_, note)| writeln!(out, "{note}"))
 }

@@ -60,7 +60,7 @@ fn typed(text: &str) -> Result<()> {
 
 fn is_small(scenario: &Scenario) -> bool {
     let substeps: u32 = scenario.lanes().iter().map(|lane| lane.substeps).sum();
-    scenario.system().size() <= MOST_PARTS && substeps <= 100
+    scenario.system().size <= MOST_PARTS && substeps <= 100
 }
 
 fn run(scenario: &Scenario) -> Result<()> {
@@ -78,15 +78,15 @@ fn run(scenario: &Scenario) -> Result<()> {
 
 fn equations(text: &str) -> Result<()> {
     let scenario = Scenario::of_equations(text, 0.1)?.with("steps", "4")?;
-    let Some(equations) = scenario.equations() else { panic!("the equations are gone") };
+    let equations = crate::system::Equations::parse(text, 0.0)?;
     // What was understood reads back as itself, and each slider can write its line.
-    let plain = |equations: &crate::physics::Equations| {
+    let plain = |equations: &crate::system::Equations| {
         equations.understood.iter().map(|[_, plain]| plain.clone()).collect::<Vec<String>>()
     };
-    if let Ok(again) = crate::physics::Equations::parse(&plain(equations).join("\n"), 0.0) {
+    if let Ok(again) = crate::system::Equations::parse(&plain(&equations).join("\n"), 0.0) {
         assert_eq!(again.state_columns(), equations.state_columns());
     }
-    for setting in equations.settings().iter().take(3) {
+    for setting in scenario.system().settings.iter().take(3) {
         let _ = scenario.with(&format!("equations.{}", setting.key), "0.5");
     }
     // A hard reference is only slow, so it gets a moment and no more.
@@ -115,14 +115,8 @@ fn lesson(bytes: &[u8]) -> Result<()> {
 
 fn homework(bytes: &[u8]) -> Result<()> {
     let scenario = Scenario::builtin(if bytes.len().is_multiple_of(4) { "elastic-pendulum" } else { "oscillator" })?;
-    crate::analysis::homework::check(
-        ("fuzzed.csv", bytes),
-        &scenario.with("steps", "12")?,
-        &[],
-        None,
-        &Progress::default(),
-    )
-    .map(drop)
+    crate::homework::check(("fuzzed.csv", bytes), &scenario.with("steps", "12")?, &[], None, &Progress::default())
+        .map(drop)
 }
 
 fn draw(Experiment { scenario, settings, .. }: Experiment) -> Result<()> {

@@ -4,11 +4,11 @@ use html_escape::encode_text;
 
 use super::FigureSettings;
 use super::export::{self, Output};
-use crate::analysis::homework::Report;
 use crate::base::error::Result;
 use crate::base::i18n::{Lang, tr};
 use crate::base::progress::Progress;
 use crate::figure::Format;
+use crate::homework::Report;
 use crate::plots::{self, Marks, PlotKind};
 use crate::scenario::{LaneSpec, Scenario};
 
@@ -28,15 +28,19 @@ pub(crate) fn overlay(report: &Report, scenario: &Scenario) -> Result<(Scenario,
     let mut settings = FigureSettings { lang: Lang::current(), ..FigureSettings::default() };
     let has =
         |is_velocity: bool, axis: usize| data().any(|series| (series.is_velocity, series.axis) == (is_velocity, axis));
-    let usual = if scenario.equations().is_some() { scenario.track() } else { settings.view.axis(scenario.system()) };
+    let usual = settings.view.coordinate(scenario.system());
     let axis = [usual].into_iter().chain(data().map(|series| series.axis)).find(|&axis| has(false, axis)).unwrap_or(0);
-    let scenario = match scenario.equations() {
-        Some(equations) => scenario.with("track", &equations.unknowns[axis].name)?,
-        None => scenario,
+    // A coordinate is plotted by following it, or else as an axis of what is followed.
+    let scenario = match scenario.system().followable.get(axis) {
+        Some(name) => scenario.with("track", name)?,
+        None => {
+            settings.view.axis = Some(axis);
+            scenario
+        }
     };
     settings.view.rows =
         [PlotKind::Position].into_iter().chain(has(true, axis).then_some(PlotKind::Velocity)).collect();
-    settings.view.axis = scenario.model().map(|_| axis);
+
     settings.view.overlay = Some(lanes.len() == 1);
     settings.data = Marks::of(report, &scenario, &settings.view);
     Ok((scenario, settings))

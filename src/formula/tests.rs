@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::physics::tests::seeded;
+use crate::system::particles::tests::seeded;
 
 /// Text of a formula in `x`, `y` and `t` that is smooth and bounded near the origin.
 pub(crate) fn smooth_formulas() -> impl Strategy<Value = String> {

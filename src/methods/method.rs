@@ -4,7 +4,7 @@ use super::rule::Rule;
 use super::stepper::{Driver, MEMORY_SLOTS, Next, Single, Step, Stepper};
 use super::tableau::Tableau;
 use super::{Builtin, Family, Tuned, Tuning, rk23, rk45};
-use crate::physics::Oscillator;
+use crate::system::Oscillator;
 
 /// Anything that can take a step.
 #[derive(Clone, Debug, PartialEq)]
@@ -70,8 +70,8 @@ impl Method {
         }
     }
 
-    pub(crate) fn runs_on(&self, system: &crate::physics::System) -> bool {
-        (system.is_second_order() || !self.needs_velocities()) && (system.model().is_some() || !self.projects_springs())
+    pub(crate) fn runs_on(&self, system: &crate::system::System) -> bool {
+        (system.is_second_order() || !self.needs_velocities()) && (system.mass.is_some() || !self.projects_springs())
     }
 
     pub(crate) fn projects_springs(&self) -> bool {

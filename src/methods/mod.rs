@@ -38,7 +38,7 @@ pub(crate) use tuning::{Tuned, Tuning};
 
 use crate::base::text::names;
 use crate::methods::stepper::{Driver, Next, Step, Stepper};
-use crate::physics::System;
+use crate::system::System;
 
 /// What a method says about itself. Everything else about it is measured.
 pub(crate) struct About {
@@ -135,12 +135,11 @@ impl Builtin {
     /// The five that the workbench is built round.
     pub(crate) const DEFAULT: &[Self] = Self::ALL.split_at(5).0;
 
-    /// The line-up of a scenario of this system that names none.
-    pub(crate) fn line_up(system: &System) -> &'static [Self] {
-        match system {
-            System::Particles(_) => Self::DEFAULT,
-            _ if system.is_second_order() => &[Self::ExplicitEuler, Self::SemiImplicitEuler, Self::Verlet, Self::Rk4],
-            _ => &[Self::ExplicitEuler, Self::ImplicitEuler, Self::Heun, Self::Rk4],
+    /// The line-up of typed equations that name none.
+    pub(crate) fn line_up_for_equations(system: &System) -> &'static [Self] {
+        match system.is_second_order() {
+            true => &[Self::ExplicitEuler, Self::SemiImplicitEuler, Self::Verlet, Self::Rk4],
+            false => &[Self::ExplicitEuler, Self::ImplicitEuler, Self::Heun, Self::Rk4],
         }
     }
 

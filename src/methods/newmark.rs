@@ -6,7 +6,7 @@
 use super::Tuning;
 use super::{About, Family};
 use crate::base::i18n::tr;
-use crate::methods::stepper::{Next, Start, Stepper, Whole};
+use crate::methods::stepper::{Next, Start, StateVector, Stepper};
 
 #[inline(always)]
 pub(super) fn step<S: Stepper>(s: &mut S) -> Next<S> {
@@ -21,7 +21,7 @@ pub(super) fn step_with<S: Stepper>(s: &mut S, Tuning { beta, gamma, .. }: Tunin
     let v_known = s.define("v₁", v + a * ((1.0 - gamma) * dt));
     let x_known = s.define("x₁", x + v * ((1.0 - ratio) * dt) + a * ((0.5 - ratio) * dt * dt));
     // v' = v₁ + a(x₁ + v'·dt·β/γ, v', t + dt)·γ·dt
-    let end = s.solve_apart("y'", Whole { x: x_known, v: v_known }, t + dt, [ratio * dt, gamma * dt]);
+    let end = s.solve_apart("y'", StateVector { x: x_known, v: v_known }, t + dt, [ratio * dt, gamma * dt]);
     s.define_state("y'", end.state).into()
 }
 

@@ -3,9 +3,9 @@ use proptest::prelude::*;
 use super::rule::{Rule, Shipped};
 use super::{Builtin, Method};
 use crate::analysis::theory::{self, Limit, Modes, ReportCard};
-use crate::physics::Precision;
 use crate::run::{Setup, Simulation};
 use crate::scenario::{LaneSpec, Scenario};
+use crate::system::Precision;
 use crate::{Row, Run};
 
 fn rows(text: &str) -> Vec<Row> {

@@ -10,8 +10,8 @@ use super::theory::Theory;
 use crate::analysis::theory::Growth;
 use crate::base::progress::Budget;
 use crate::figure::{Phrase, Point, Points};
-use crate::physics::Reading;
-use crate::run::{Channel, FormulaRun, FormulaTable, Setup, Timeline};
+use crate::run::{FormulaRun, FormulaTable, Quantity, Setup, Timeline};
+use crate::system::Reading;
 
 /// What the whole of a lane's recording says about it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -94,7 +94,7 @@ impl Curves {
         let Some(run) = timeline.formulas() else { return };
         let sampling = self.true_formulas.get_or_insert_with(|| Sampling::new(timeline.setup(), time));
         if !sampling.is_complete() {
-            sampling.advance(budget, |t, scratch| run.true_row(t, scratch));
+            sampling.advance(budget, |t, _| run.true_row(t));
             self.formulas.retain(|(lane, _), _| lane.is_some());
         }
     }
@@ -145,25 +145,24 @@ fn gap(is_against_time: bool) -> Option<Point> {
 fn characters(timeline: &Timeline) -> Vec<Character> {
     let recording = timeline.recording();
     let lanes = timeline.furthest().lanes();
-    let scale = timeline.setup().reference.scale().joules;
-    let largest =
-        |values: &[f64]| values.iter().fold(0.0, |most, value| if value.abs() > most { value.abs() } else { most });
+
+    // Past the end of the reference there is no drift.
+    let largest = |values: &[f64]| crate::numerics::largest(values.iter().filter(|value| !value.is_nan()));
     let alike = |a: &[f64], b: &[f64]| {
         let near = |tolerance: f64| a.iter().zip(b).all(|(a, b)| (a - b).abs() <= tolerance);
         a.len() == b.len() && near(1e-11 * largest(a))
     };
     let coincide = |a: usize, b: usize| {
-        let same = |channel: Channel| alike(recording.column(a, channel), recording.column(b, channel));
+        let same = |recorded: Quantity| alike(recording.column(a, recorded), recording.column(b, recorded));
         let first = lanes[a].state();
         let second = lanes[b].state();
         // A thinned recording keeps different steps of each lane, so only the ends can be compared.
         lanes[a].step() > 1
             && alike(&first.x, &second.x)
-            && (recording.stride() > 1
-                || (same(Channel::Position(0)) && (same(Channel::Energy) || lanes[a].equations().is_some())))
+            && (recording.stride() > 1 || (same(Quantity::Position(0)) && same(Quantity::Energy)))
     };
     let character = |lane: usize| {
-        let peak_drift = largest(recording.column(lane, Channel::Excess)) / scale;
+        let peak_drift = timeline.setup().drift(largest(recording.column(lane, Quantity::Excess)));
         let runaway = Growth::of(timeline, lane, u64::MAX) >= Growth::RunsAway;
         Character { peak_drift, runaway, twin: (0..lane).find(|&earlier| coincide(earlier, lane)) }
     };

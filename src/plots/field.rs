@@ -8,8 +8,8 @@ use crate::base::i18n::tr;
 use crate::base::text::number;
 use crate::figure::{Axis, Ink, Layer, Panel, Point, Points, Series, Shape};
 use crate::formula::greek;
-use crate::physics::Equations;
-use crate::run::Channel;
+use crate::run::Quantity;
+use crate::system::{Plane, System};
 
 /// Marks across and up a lane's panel. An overlay is larger, and gets twice as many across.
 const MARKS: [u8; 2] = [11, 11];
@@ -19,21 +19,23 @@ const OVERLAY_ZOOM: f64 = 1.8;
 /// Beyond this many steps a lane is a curve, and its steps are not told apart.
 const MOST_DOTS: usize = 150;
 
-/// Whether the one unknown is drawn against time.
-pub(crate) fn is_slope_field(equations: &Equations) -> bool {
-    equations.order() == 1 && equations.track() == 0
+/// The plane that a row of `kind` shows with its field, if it shows one.
+pub(crate) fn shown_by(kind: PlotKind, system: &System) -> Option<&Plane> {
+    system.plane.as_ref().filter(|_| kind == PlotKind::Phase || (kind == PlotKind::Scene && !system.has_drawing))
 }
 
 /// The lines that a click at `point` changes, each with its new value.
-pub(crate) fn start_at(equations: &Equations, point: Point) -> Vec<(String, f64)> {
-    let places: Vec<(usize, f64)> = match equations.plane().places {
-        _ if is_slope_field(equations) => vec![(0, point[1])],
-        Some(places) => places.into_iter().zip(point).collect(),
-        None => Vec::new(),
+pub(crate) fn start_at(plane: &Plane, point: Point) -> Vec<(String, f64)> {
+    let values = match plane.places {
+        _ if plane.is_slope_field => &point[1..],
+        Some(_) => &point,
+        None => &[][..],
     };
-    places
-        .into_iter()
-        .map(|(place, value)| (format!("equations.{}(0)", equations.state_name(place)), number::rounded(value, 3)))
+    plane
+        .names
+        .iter()
+        .zip(values)
+        .map(|(name, &value)| (format!("equations.{name}(0)"), number::rounded(value, 3)))
         .collect()
 }
 
@@ -74,19 +76,18 @@ fn extent<'a>(curves: impl Iterator<Item = &'a Points>) -> [DVec2; 2] {
 }
 
 /// `kind` is the row that it stands in, whose zoom it follows.
-pub(super) fn panel(context: &mut Context, kind: PlotKind, equations: &Equations, lanes: &[usize]) -> Panel {
+pub(super) fn panel(context: &mut Context, kind: PlotKind, plane: &Plane, lanes: &[usize]) -> Panel {
     let timeline = context.timeline;
     let setup = timeline.setup();
     let recording = timeline.focused();
-    let is_timed = is_slope_field(equations);
-    let plane = equations.plane();
-    let channels =
-        if is_timed { [Channel::Time, Channel::Position(0)] } else { [Channel::Plane(0), Channel::Plane(1)] };
+    let is_timed = plane.is_slope_field;
+    let quantities =
+        if is_timed { [Quantity::Time, Quantity::Position(0)] } else { [Quantity::Plane(0), Quantity::Plane(1)] };
     let truth = context
         .curves
         .reference(PlotKind::Phase, |t, reading| if is_timed { [t, reading.x.x] } else { reading.plane.into() });
     let mut curve = |lane: usize| {
-        let [across, up] = channels.map(|channel| recording.column(lane, channel));
+        let [across, up] = quantities.map(|recorded| recording.column(lane, recorded));
         context
             .curves
             .lane(lane, PlotKind::Phase, || across.iter().zip(up).map(|(&across, &up)| [across, up]).collect())
@@ -116,7 +117,7 @@ pub(super) fn panel(context: &mut Context, kind: PlotKind, equations: &Equations
         }
     }
     let zoomed_out = [low, high] != shared && !is_overlaid;
-    let whole_run = [0.0, setup.scenario.duration().max(setup.scenario.dt())];
+    let whole_run = super::timed::whole_run(&setup.scenario);
     [low.x, high.x] =
         if is_timed { context.view.time.unwrap_or(whole_run) } else { zoom.x_range.unwrap_or([low.x, high.x]) };
     [low.y, high.y] = zoom.y_range.unwrap_or([low.y, high.y]);
@@ -130,19 +131,22 @@ pub(super) fn panel(context: &mut Context, kind: PlotKind, equations: &Equations
     panel.zoomed_out = zoomed_out;
     let now = context.now.time();
     let system = setup.scenario.system_at(context.now.step());
-    let slope = system.equations().map_or(equations, |present| present).slope();
+    let dynamics = system.start().dynamics;
+    let slope = |t: f64, y: &[f64]| {
+        let mut out = [0.0; 2];
+        dynamics.slope(t, y, &mut out);
+        out
+    };
     let counts = [MARKS[0] * if lanes.len() > 1 { 2 } else { 1 }, MARKS[1]];
     let field = match plane.places {
-        _ if is_timed => {
-            marks([low, high], counts, false, |point| DVec2::new(1.0, slope.values(point.x, [point.y])[0]))
-        }
+        _ if is_timed => marks([low, high], counts, false, |point| DVec2::new(1.0, slope(point.x, &[point.y])[0])),
         // With more than two numbers in the state, a point of the plane has no one direction.
-        Some([0, 1]) if equations.order() == 2 => {
-            marks([low, high], counts, true, |point| DVec2::from_slice(&slope.values(now, point.to_array())))
+        Some([0, 1]) if system.numbers == 2 => {
+            marks([low, high], counts, true, |point| slope(now, point.as_ref()).into())
         }
         _ => Vec::new(),
     };
-    if !is_timed && !field.is_empty() && equations.depends_on_time() && lanes.contains(&0) {
+    if !is_timed && !field.is_empty() && plane.changes && lanes.contains(&0) {
         panel.add(Layer::Note(tr!(arrows_at_time, t = number::pretty(now, 3)), Ink::Muted));
     }
     panel.add(Shape::path(field, Ink::Muted.faded(0.55)).width(0.45));

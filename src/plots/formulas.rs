@@ -7,33 +7,17 @@ use crate::base::i18n::tr;
 use crate::base::text::number;
 use crate::figure::{Axis, Ink, Layer, Length, Panel, Point, Points, Series, Shape, Shown};
 use crate::formula::greek;
-use crate::physics::System;
-use crate::physics::equations::Drawn;
-use crate::run::{FormulaRun, FormulaTable, Quantity, Setup, Timeline};
+use crate::run::{FormulaRun, FormulaTable, PlotFormula, Setup, Timeline};
 use crate::scenario::limits;
+use crate::system::{Drawn, System};
 
 /// On one pair of axes.
 pub(crate) const MOST_FORMULAS: usize = 8;
 /// Beyond this many steps a lane is a curve, and its steps are not told apart.
 const MOST_DOTS: usize = 150;
 
-fn path(system: &System) -> Option<[String; 2]> {
-    match system {
-        System::Particles(model) => (model.dimension > 1).then(|| ["x", "y"].map(String::from)),
-        System::Equations(equations) => equations.path(),
-    }
-}
-
 pub(super) fn lacks_a_path(system: &System) -> Option<&'static str> {
-    path(system).is_none().then(|| tr!(a_path_needs_two_coordinates))
-}
-
-/// What is plotted before the user has typed anything.
-pub(crate) fn first_formulas(system: &System) -> Vec<String> {
-    match system.equations() {
-        Some(equations) => equations.unknowns.iter().take(3).map(|unknown| unknown.name.clone()).collect(),
-        None => ["kinetic", "potential", "energy"].map(String::from).into(),
-    }
+    system.path.is_none().then(|| tr!(a_path_needs_two_coordinates))
 }
 
 /// A formula as legends and axes show it.
@@ -46,7 +30,7 @@ impl View {
     /// What a plot of `kind` has along x, unless that is the time, and what it has along y.
     fn formulas_of(&self, kind: PlotKind, system: &System) -> (Option<String>, Vec<String>) {
         let own = || self.y.iter().take(MOST_FORMULAS).cloned().collect();
-        match (kind, path(system)) {
+        match (kind, system.path.clone()) {
             (PlotKind::Path, Some([x, y])) => (Some(x), vec![y]),
             (PlotKind::Formula, _) => (None, own()),
             (PlotKind::FormulaPlane, _) => (Some(self.x.clone()), own()),
@@ -71,13 +55,13 @@ impl View {
         limits::check(self.y.len() as u64, MOST_FORMULAS as u64, tr!(formulas_in_one_plot))?;
         let across = rows.contains(&PlotKind::FormulaPlane).then_some(("--x", &self.x));
         across.into_iter().chain(self.y.iter().map(|text| ("--y", text))).try_for_each(|(flag, text)| {
-            let quantity = Quantity::new(text, &setup.scenario).map_err(|error| error.in_file(flag))?;
+            let quantity = PlotFormula::new(text, setup.scenario.system()).map_err(|error| error.in_file(flag))?;
             lacks_its_reference(&quantity, setup).map_or(Ok(()), |reason| Err(Error::input(reason).in_file(flag)))
         })
     }
 }
 
-fn lacks_its_reference(quantity: &Quantity, setup: &Setup) -> Option<&'static str> {
+fn lacks_its_reference(quantity: &PlotFormula, setup: &Setup) -> Option<&'static str> {
     super::lacks_reference(setup).filter(|_| quantity.needs_the_reference())
 }
 
@@ -148,12 +132,15 @@ pub(super) fn panel(context: &mut Context, kind: PlotKind, lanes: &[usize]) -> P
     if kind == PlotKind::Path && scenario.scene().y_down {
         panel.y = panel.y.reversed();
     }
-    for formula in up.iter().filter(|formula| setup.reference.end().is_some() && !formula.is_against_the_reference) {
+    for formula in up.iter().filter(|formula| setup.reference.covered().is_some() && !formula.is_against_the_reference)
+    {
         let points = context.curves.true_formula([x, formula.column]);
         panel.add(Series::reference(points).label(setup.reference.kind().label()));
     }
-    if let Some(equations) = scenario.equations().filter(|_| kind == PlotKind::Path) {
-        let fixed = equations.drawing(&equations.start(), 0.0).into_iter().filter(|(drawn, _)| *drawn == Drawn::Fixed);
+    if kind == PlotKind::Path {
+        let start = setup.reference.start();
+        let fixed =
+            start.dynamics.drawing(start.t, &start.state).into_iter().filter(|(drawn, _)| *drawn == Drawn::Fixed);
         panel.layers.extend(fixed.map(|(_, [at, _])| Shape::circle(at.into(), Length::Em(0.28), Ink::Muted).into()));
     }
     for (place, &lane) in lanes.iter().enumerate() {

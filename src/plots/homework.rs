@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{PlotKind, View};
-use crate::analysis::homework::Report;
 use crate::base::i18n::tr;
 use crate::figure::{Figure, Guide, Ink, Point, Points, Series};
+use crate::homework::Report;
 use crate::scenario::Scenario;
 
 /// More dots than this hide the curve that they are compared with.
@@ -24,7 +24,7 @@ pub(crate) struct Marks {
 impl Marks {
     /// The positions and velocities of a report, for the coordinate that `view` shows.
     pub(crate) fn of(report: &Report, scenario: &Scenario, view: &View) -> Vec<Self> {
-        let axis = if scenario.equations().is_some() { scenario.track() } else { view.axis(scenario.system()) };
+        let axis = view.coordinate(scenario.system());
         let mut all = Vec::new();
         for verdict in &report.verdicts {
             let has_a_lane = |id: &String| scenario.lanes().iter().any(|lane| lane.id() == *id);
@@ -45,7 +45,7 @@ impl Marks {
 
 /// Adds the data to each position and velocity plot of a figure that was made for `view`.
 pub(crate) fn overlay(figure: &mut Figure, scenario: &Scenario, view: &View, data: &[Marks]) {
-    let [from, to] = view.time.unwrap_or([0.0, scenario.duration() + scenario.dt() / 2.0]);
+    let [from, to] = view.time.unwrap_or([scenario.span().start, scenario.span().end + scenario.dt() / 2.0]);
     for marks in data {
         let Some(row) = view.shown_rows().iter().position(|&kind| kind == marks.kind) else { continue };
         let points: Points = marks.points.iter().copied().filter(|point| (from..=to).contains(&point[0])).collect();

@@ -133,20 +133,6 @@ impl PlotKind {
         }
     }
 
-    /// Its title as it suits a system. Typed equations have no positions, and without an energy they show their error
-    /// in place of drift.
-    pub(crate) fn title_for(self, system: &crate::physics::System) -> &'static str {
-        let Some(equations) = system.equations() else { return self.title() };
-        match self {
-            Self::Position => tr!(value_plot),
-            Self::Velocity => tr!(rate_of_change),
-            Self::Drift if system.has_energy() => self.title(),
-            Self::Drift | Self::Error => tr!(error_plot),
-            Self::Phase if super::field::is_slope_field(equations) => tr!(slope_field),
-            _ => self.title(),
-        }
-    }
-
     /// Whether it can be a row of the lanes.
     pub(crate) fn is_row(self) -> bool {
         matches!(self.family(), Family::Timed | Family::Plane)

@@ -46,13 +46,11 @@ impl Context<'_> {
     }
 
     fn panel(&mut self, kind: PlotKind, lanes: &[usize]) -> Panel {
-        let equations = self.timeline.scenario().equations();
+        let system = self.timeline.scenario().system();
         let mut panel = match kind.drawer() {
-            Drawer::Scene if let Some(equations) = equations.filter(|equations| equations.has_drawing()) => {
-                return scene::drawn::panel(self, equations, lanes[0]);
-            }
-            Drawer::Scene | Drawer::Phase if let Some(equations) = equations => {
-                super::field::panel(self, kind, equations, lanes)
+            Drawer::Scene if system.has_drawing => return scene::drawn::panel(self, lanes[0]),
+            Drawer::Scene | Drawer::Phase if let Some(plane) = &system.plane => {
+                super::field::panel(self, kind, plane, lanes)
             }
             Drawer::Phase => phase::panel(self, lanes),
             Drawer::StepSize => step_size::panel(self, lanes),
@@ -151,7 +149,7 @@ fn side_by_side(context: &mut Context, kinds: &[PlotKind], rows: Vec<Row>) -> Fi
         } else if let (Some(stop), Some(panel), false) = (
             &context.rows[lane].stop,
             column.panels.last_mut(),
-            view.kind == PlotKind::Scene && scenario.equations().is_none_or(|equations| equations.has_drawing()),
+            view.kind == PlotKind::Scene && super::field::shown_by(view.kind, scenario.system()).is_none(),
         ) {
             panel.add(Layer::Note(stop.describe(), Ink::Bad));
         }

@@ -1,6 +1,5 @@
 //! Results in, figures out. The window, the commands and the lessons all draw these.
 
-mod caption;
 mod curves;
 pub(crate) mod field;
 mod formulas;
@@ -20,14 +19,15 @@ mod tests;
 mod theory;
 mod timed;
 mod view;
+mod wording;
 mod words;
 
-pub(crate) use caption::parameters;
 pub(crate) use curves::Curves;
-pub(crate) use formulas::first_formulas;
+
 pub(crate) use homework::{Marks, overlay};
 pub(crate) use kind::{Family, PlotKind};
 pub(crate) use lanes::{figure, focus};
+pub(crate) use wording::parameters;
 pub(crate) use words::{Font, Note, Words};
 
 pub(crate) use legend::{DESCRIPTIONS, READ_OUTS, key as curve_key, withhold_answers};
@@ -38,7 +38,7 @@ use self::kind::Drawer;
 use crate::base::i18n::tr;
 use crate::figure::Ink;
 use crate::methods::Builtin;
-use crate::physics::reference::ReferenceKind;
+use crate::reference::ReferenceKind;
 use crate::run::Setup;
 use crate::scenario::{LaneSpec, Scenario};
 

@@ -6,7 +6,7 @@ use super::lanes::Context;
 use super::timed::{TimedQuantity, has_equilibrium};
 use super::{PlotKind, ink};
 use crate::figure::{Axis, Panel, Points, Series, Shown};
-use crate::run::Channel;
+use crate::run::Quantity;
 
 /// A lane's steps in a plane, joined in their order.
 pub(super) fn steps(context: &Context, lane: usize, points: Points) -> Series {
@@ -28,17 +28,17 @@ pub(super) fn panel(context: &mut Context, lanes: &[usize]) -> Panel {
     let setup = context.timeline.setup();
     let recording = context.timeline.focused();
     let swings = has_equilibrium(setup) && setup.reference.highest_frequency() > 0.0;
-    let omega = if swings { setup.reference.omega() } else { 1.0 };
+    let omega = if swings { setup.reference.highest_frequency() } else { 1.0 };
     let [across, up] = [Recorded::Position, Recorded::Velocity].map(|kind| TimedQuantity::of(kind, setup, axis).label);
     let mut panel = Panel::new(Axis::new(across), Axis::new(if swings { "v/ω (m)" } else { &up }));
     panel.equal_aspect = swings;
-    if setup.reference.end().is_some() {
+    if setup.reference.covered().is_some() {
         let points = context.curves.reference(PlotKind::Phase, |_, reading| [reading.x[axis], reading.v[axis] / omega]);
         panel.add(Series::reference(points).label(setup.reference.kind().label()));
     }
     for &lane in lanes {
-        let x = recording.column(lane, Channel::Position(axis));
-        let v = recording.column(lane, Channel::Velocity(axis));
+        let x = recording.column(lane, Quantity::Position(axis));
+        let v = recording.column(lane, Quantity::Velocity(axis));
         let points =
             context.curves.lane(lane, PlotKind::Phase, || x.iter().zip(v).map(|(&x, v)| [x, v / omega]).collect());
         super::step_size::add_with_own_dots(&mut panel, context, lane, steps(context, lane, points));

@@ -8,7 +8,7 @@ use crate::analysis::theory::Growth;
 use crate::base::i18n::tr;
 use crate::base::text::number;
 use crate::figure::{Ink, Readout, Series};
-use crate::run::{Channel, Timeline};
+use crate::run::{Quantity, Timeline};
 
 /// A factor as it is read aloud: `0.60×`, `180×` or `78,000×`.
 fn factor_text(factor: f64) -> String {
@@ -38,10 +38,10 @@ fn drift_text(drift: f64) -> String {
 
 /// A recorded value of a quantity, with its unit.
 fn written(timeline: &Timeline, quantity: &TimedQuantity, value: f64) -> String {
-    match value / quantity.divisor {
+    match quantity.shown(timeline.setup(), value) {
         value if value.is_nan() => "–".to_owned(),
-        value if quantity.channel == Channel::Excess => drift_text(value),
-        value if quantity.channel == Channel::Ratio => factor_text(value),
+        value if quantity.recorded == Quantity::Excess => drift_text(value),
+        value if quantity.recorded == Quantity::Ratio => factor_text(value),
         value => timeline
             .scenario()
             .system()
@@ -63,14 +63,14 @@ pub(super) fn value(context: &Context, kind: PlotKind, lane: usize) -> String {
         Drawer::Lanes | Drawer::Scene | Drawer::Phase | Drawer::Study(_) => Recorded::Drift,
     };
     let quantity = TimedQuantity::of(kind, context.timeline.setup(), context.axis);
-    written(context.timeline, &quantity, context.rows[lane].channel(quantity.channel))
+    written(context.timeline, &quantity, context.rows[lane].quantity(quantity.recorded))
 }
 
-/// The recorded value of `channel` that is furthest from 0 up to the cursor, and its place in the recording.
-fn worst(context: &Context, lane: usize, channel: Channel) -> (f64, Option<usize>) {
+/// The recorded value of `recorded` that is furthest from 0 up to the cursor, and its place in the recording.
+fn worst(context: &Context, lane: usize, recorded: Quantity) -> (f64, Option<usize>) {
     let recording = context.timeline.recording();
-    let so_far = recording.column(lane, channel).iter().take(recording.count_through(lane, context.now.step()));
-    let now = (context.rows[lane].channel(channel), None);
+    let so_far = recording.column(lane, recorded).iter().take(recording.count_through(lane, context.now.step()));
+    let now = (context.rows[lane].quantity(recorded), None);
     so_far.enumerate().fold(now, |worst, (index, &value)| {
         if value.abs() > worst.0.abs() || worst.0.is_nan() { (value, Some(index)) } else { worst }
     })
@@ -93,13 +93,14 @@ fn values(context: &Context, kind: PlotKind, lane: usize) -> Vec<[String; 2]> {
     let now = |caption: &str| [value(context, kind, lane), caption.to_owned()];
     match recorded {
         Recorded::Drift => {
-            let (drift, index) = worst(context, lane, Channel::Excess);
-            let second = if timed::walls_make_energy(setup) {
-                let recorded = index.map(|index| context.timeline.recording().column(lane, Channel::WallEnergy)[index]);
-                let share = recorded.unwrap_or_else(|| context.rows[lane].wall_energy());
+            let (drift, index) = worst(context, lane, Quantity::Excess);
+            let second = if setup.scenario.system().puts_back() {
+                let recorded =
+                    index.map(|index| context.timeline.recording().column(lane, Quantity::WallEnergy)[index]);
+                let share = recorded.unwrap_or_else(|| context.rows[lane].quantity(Quantity::WallEnergy));
                 Some([written(context.timeline, &quantity, share), tr!(share_from_the_walls).to_owned()])
             } else {
-                let has_a_ratio = timed::has_equilibrium(setup) && setup.reference.end().is_some();
+                let has_a_ratio = timed::has_equilibrium(setup) && setup.reference.covered().is_some();
                 has_a_ratio
                     .then(|| [value(context, PlotKind::EnergyRatio, lane), tr!(times_the_true_energy).to_owned()])
             };
@@ -109,7 +110,7 @@ fn values(context: &Context, kind: PlotKind, lane: usize) -> Vec<[String; 2]> {
                 .collect()
         }
         Recorded::Error => {
-            let largest = written(context.timeline, &quantity, worst(context, lane, Channel::Error).0);
+            let largest = written(context.timeline, &quantity, worst(context, lane, Quantity::Error).0);
             vec![[largest, tr!(largest_error_so_far).to_owned()], now(tr!(error_now))]
         }
         Recorded::EnergyRatio => vec![now(tr!(times_the_true_energy))],
@@ -123,9 +124,9 @@ fn values(context: &Context, kind: PlotKind, lane: usize) -> Vec<[String; 2]> {
 /// Whether what a lane follows has not moved in several steps, while the true one has.
 fn is_frozen(context: &Context, lane: usize) -> bool {
     let row = &context.rows[lane];
-    let start = context.timeline.recording().column(lane, Channel::Position(context.axis)).first();
+    let start = context.timeline.recording().column(lane, Quantity::Position(context.axis)).first();
     let is_still = row.step() >= 3 && row.velocity() == [0.0; 3] && start == Some(&row.position()[context.axis]);
-    is_still && row.error().is_some_and(|error| error > 0.01 * context.timeline.setup().size_of_the_motion().max(1e-6))
+    is_still && row.error().is_some_and(|error| error > 0.01 * context.timeline.setup().reference.range().max(1e-6))
 }
 
 pub(super) fn readout(context: &Context, kind: PlotKind, lane: usize) -> Readout {
@@ -160,8 +161,8 @@ pub(crate) fn describe_step(
         let [t, dt] = series.points.get(index)?.map(seconds);
         return Some(scenario.symbols().rename(&format!("{}\nt = {t}\ndt = {dt}", scenario.lanes()[lane].name())));
     }
-    let at = |channel: Channel| recording.column(lane, channel).get(index).copied();
-    let t = at(Channel::Time).filter(|_| recording.column(lane, Channel::Time).len() == series.points.len())?;
+    let at = |recorded: Quantity| recording.column(lane, recorded).get(index).copied();
+    let t = at(Quantity::Time).filter(|_| recording.column(lane, Quantity::Time).len() == series.points.len())?;
     let axis = view.axis(scenario.system());
     let exact = setup.reference.read(t, &mut Default::default());
     let line = |name: &str, value: f64, exact: Option<f64>| {
@@ -170,16 +171,13 @@ pub(crate) fn describe_step(
     };
     let recorded = |kind: Recorded| {
         let quantity = TimedQuantity::of(kind, setup, axis);
-        let value = at(quantity.channel)?;
-        Some(match quantity.channel {
-            Channel::Excess => format!("{} = {}", quantity.label, drift_text(value / quantity.divisor)),
+        let value = at(quantity.recorded)?;
+        Some(match quantity.recorded {
+            Quantity::Excess => format!("{} = {}", quantity.label, drift_text(setup.drift(value))),
             _ => line(&quantity.label, value, exact.as_ref().zip(quantity.exact).map(|(exact, of)| of(exact, axis))),
         })
     };
-    let plane = scenario
-        .equations()
-        .filter(|equations| !super::field::is_slope_field(equations))
-        .map(|equations| equations.plane());
+    let plane = scenario.system().plane.as_ref().filter(|plane| !plane.is_slope_field);
     let lines = match (kind.drawer(), plane) {
         (Drawer::Recorded(Recorded::Drift), _) if timed::in_place_of(Recorded::Drift, setup) == Recorded::Drift => {
             vec![recorded(Recorded::Drift), recorded(Recorded::Energy)]
@@ -189,7 +187,7 @@ pub(crate) fn describe_step(
             let part = |axis: usize| {
                 Some(line(
                     &crate::formula::greek::pretty(&plane.names[axis]),
-                    at(Channel::Plane(axis))?,
+                    at(Quantity::Plane(axis))?,
                     exact.map(|exact| exact.plane[axis]),
                 ))
             };
@@ -200,7 +198,7 @@ pub(crate) fn describe_step(
         (Drawer::Formula | Drawer::FormulaPlane, _) => return None,
         (Drawer::PhaseArea | Drawer::StepSize | Drawer::Lanes | Drawer::Study(_), _) => return None,
     };
-    let when = match at(Channel::Step)? {
+    let when = match at(Quantity::Step)? {
         step if step.fract() == 0.0 => tr!(step_and_time, n = step, t = seconds(t)),
         _ => tr!(own_step_and_time, t = seconds(t)),
     };

@@ -4,9 +4,9 @@ use std::f64::consts::TAU;
 
 use crate::base::progress::Budget;
 use crate::figure::{Point, Points};
-use crate::physics::State;
-use crate::physics::reference::ReferenceKind;
+use crate::reference::ReferenceKind;
 use crate::run::Setup;
+use crate::system::State;
 
 /// The most points on the reference's own grid.
 const MOST_POINTS: usize = 8000;
@@ -58,17 +58,17 @@ impl<T: Clone> Sampling<T> {
 fn times(setup: &Setup, time: Option<[f64; 2]>) -> Vec<Option<f64>> {
     let truth = &setup.reference;
     let system = setup.scenario.system();
-    let Some(end) = truth.end().filter(|_| !truth.is_pending()) else { return Vec::new() };
-    let [from, to] = time.map_or([0.0, end], |range| range.map(|t| t.clamp(0.0, end)));
-    let period = TAU / truth.highest_frequency().max(system.model().map_or(0.0, |model| model.forcing_frequency()));
+    let Some(covered) = truth.covered().filter(|_| !truth.is_pending()) else { return Vec::new() };
+    let [from, to] = time.map_or([covered.start, covered.end], |range| range.map(|t| covered.clamp(t)));
+    let period = TAU / truth.highest_frequency().max(system.forcing_frequency);
     let periods = (to - from) / period;
-    let most = (40_000_000 / system.model().map_or(system.size() as usize, |model| model.particles.len()).pow(2))
-        .clamp(if system.size() > 10_000 { 160 } else { 800 }, MOST_POINTS);
+    let most = (40_000_000 / system.points.max(system.coordinates.len()).pow(2))
+        .clamp(if system.size > 10_000 { 160 } else { 800 }, MOST_POINTS);
     let even = |count: usize| {
         (0..=count).map(|index| Some((from + (to - from) * index as f64 / count as f64).min(to))).collect()
     };
-    // The frequencies of equations' Jacobian say little of their period or their forcing, so their grid is even.
-    if system.equations().is_some() {
+    // The frequencies of a Jacobian say little of the motion's period or its forcing, so the grid is then even.
+    if truth.linearisations().is_some() {
         return even(
             ((periods * 48.0) as usize).max(2 * setup.scenario.steps().min(2000) as usize).clamp(1600.min(most), most),
         );

@@ -5,7 +5,7 @@ use super::{PlotKind, ink, timed};
 use crate::base::i18n::tr;
 use crate::base::text::number;
 use crate::figure::{Axis, Ink, Layer, Panel, Point, Points, Scale, Series, Shown};
-use crate::run::Channel;
+use crate::run::Quantity;
 use crate::scenario::Scenario;
 
 /// More dots than this would merge into a thick line.
@@ -81,7 +81,7 @@ pub(super) fn add_with_own_dots(panel: &mut Panel, context: &Context, lane: usiz
     if !(series.line && series.dots && context.timeline.scenario().lanes()[lane].is_adaptive()) {
         return panel.add(series);
     }
-    let places = context.timeline.focused().column(lane, Channel::Step);
+    let places = context.timeline.focused().column(lane, Quantity::Step);
     let is_own = |place: f64| place == 0.0 || place.fract() != 0.0;
     let own = series.points.iter().zip(places).map(|(&[x, y], &place)| [x, if is_own(place) { y } else { f64::NAN }]);
     let dots =

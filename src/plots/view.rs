@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Family, PlotKind, Words, scene};
 use crate::base::i18n::tr;
 use crate::figure::{Axis, Panel, Scale};
-use crate::physics::System;
+use crate::system::System;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -107,27 +107,7 @@ impl Default for View {
 impl View {
     /// What the window first shows of a system.
     pub(crate) fn opening(system: &System) -> Self {
-        let model = match system {
-            System::Particles(model) => model,
-            System::Equations(equations) => {
-                let repeats_the_scene = super::field::is_slope_field(equations) && !equations.has_drawing();
-                let measure = if system.has_energy() { PlotKind::Drift } else { PlotKind::Error };
-                let rows = [PlotKind::Scene]
-                    .into_iter()
-                    .chain((!repeats_the_scene).then_some(PlotKind::Position))
-                    .chain([measure]);
-                return Self { rows: rows.collect(), ..Self::default() };
-            }
-        };
-        let floats = model.particles.len() > 1
-            && model.particles.iter().all(|particle| !particle.pinned)
-            && model.walls.is_none();
-        let rows = match model.shape {
-            crate::physics::Arrangement::Cloth { .. } => vec![PlotKind::Scene, PlotKind::Drift],
-            _ if floats => vec![PlotKind::Scene, PlotKind::Position, PlotKind::Momentum, PlotKind::Drift],
-            _ => vec![PlotKind::Scene, PlotKind::Position, PlotKind::Drift],
-        };
-        Self { rows, ..Self::default() }
+        Self { rows: scene::opening_rows(system), ..Self::default() }
     }
 
     pub(crate) fn is_overlaid(&self) -> bool {
@@ -166,8 +146,12 @@ impl View {
     }
 
     pub(crate) fn axis(&self, system: &System) -> usize {
-        let Some(model) = system.model() else { return 0 };
-        self.axis.filter(|&axis| axis < model.dimension).unwrap_or_else(|| model.gravity().abs().max_position())
+        self.axis.filter(|&axis| axis < system.dimension).unwrap_or(system.usual_axis)
+    }
+
+    /// The place among the system's coordinates of the one that is plotted.
+    pub(crate) fn coordinate(&self, system: &System) -> usize {
+        system.followed_place().unwrap_or(self.axis(system))
     }
 
     /// Zooms the plots of one kind. `None` leaves that axis as it is.

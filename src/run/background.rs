@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 
 use super::Simulation;
-use super::ledger::Marks;
+use super::marks::Marks;
 use super::own_steps::OwnMarks;
 use crate::base::progress::Budget;
 
@@ -76,7 +76,7 @@ impl Background {
 mod tests {
     use crate::Scenario;
     use crate::base::progress::Budget;
-    use crate::run::{Channel, Timeline};
+    use crate::run::{Quantity, Timeline};
 
     #[test]
     fn steps_on_another_thread_give_the_same_bits_and_the_same_recording() {
@@ -87,7 +87,7 @@ mod tests {
             for target in [6, 3] {
                 while !timeline.seek(target, budget) {}
             }
-            (timeline.now().lanes()[0].state().clone(), timeline.recording().column(0, Channel::Energy).to_vec())
+            (timeline.now().lanes()[0].state().clone(), timeline.recording().column(0, Quantity::Energy).to_vec())
         });
         assert!(direct == sliced && direct.1.len() == 7);
     }

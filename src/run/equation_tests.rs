@@ -3,7 +3,7 @@
 use super::*;
 use crate::base::progress::Budget;
 use crate::methods::Builtin;
-use crate::physics::reference::tests::assert_near;
+use crate::reference::tests::assert_near;
 use crate::scenario::Scenario;
 
 fn typed(text: &str, keys: &str) -> Scenario {
@@ -167,13 +167,13 @@ fn stepping_back_gives_the_same_bits_and_a_sliced_reference_the_same_values() {
     let scenario = scenario.with("steps", "300").unwrap();
     let forwards = rows(&scenario);
     let mut timeline = Timeline::within(&scenario, Budget::millis(0));
-    assert!(timeline.setup().reference.equations().unwrap().is_pending());
+    assert!(timeline.setup().reference.is_pending());
     while !timeline.solve(Budget::millis(0)) {}
     for step in [300, 299, 7, 130, 1] {
         timeline.seek(step, Budget::UNLIMITED);
         for (lane, (again, first)) in timeline.now().rows().iter().zip(&forwards[step as usize - 1]).enumerate() {
-            assert_eq!((&again.values, again.error()), (&first.values, first.error()));
-            assert_eq!(Some(timeline.recording().column(lane, Channel::Error)[step as usize]), first.error());
+            assert_eq!((again.coordinates(), again.error()), (first.coordinates(), first.error()));
+            assert_eq!(Some(timeline.recording().column(lane, Quantity::Error)[step as usize]), first.error());
         }
     }
 }
@@ -189,9 +189,9 @@ fn a_step_taken_apart_is_the_step_that_runs() {
         );
         simulation.advance_to(3);
         for lane in 0..simulation.lanes().len() {
-            let Some((TakenApart::Equations(step), _)) = simulation.take_apart(lane) else { panic!() };
+            let (step, _) = simulation.take_apart(lane).unwrap();
             let traced: Vec<f64> = step.traces.iter().map(|trace| trace.to.0.x).collect();
-            assert_eq!(traced, simulation.next_row(lane).unwrap().values[..traced.len()]);
+            assert_eq!(traced, simulation.next_row(lane).unwrap().coordinates().x);
         }
     }
 }

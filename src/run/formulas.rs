@@ -3,14 +3,13 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::body::Body;
+use super::lane_state::LaneState;
 use super::own_steps::Seen;
-use super::quantity::{Quantity, Situation};
-use super::{Lane, Setup, Simulation};
+use super::quantity::{Observation, Truth};
+use super::{Lane, PlotFormula, Setup, Simulation};
 use crate::base::error::Result;
 use crate::base::progress::Budget;
-use crate::physics::State;
-use crate::physics::reference::Reference;
+use crate::numerics::extreme_rows;
 
 /// A lane that reaches this many rows keeps only the extremes in each of so many parts of the run.
 const MOST_ROWS: usize = 100_000;
@@ -41,15 +40,9 @@ impl FormulaTable {
         let part = |row: &[f64]| (row[Self::PLACE] / steps_in_a_part).floor();
         let mut cells = Vec::new();
         for rows in rows.chunk_by(|a, b| part(a) == part(b)) {
-            let extremes = |column: usize| {
-                let finite = || (0..rows.len()).filter(move |&index| rows[index][column].is_finite());
-                let order = |a: &usize, b: &usize| rows[*a][column].total_cmp(&rows[*b][column]);
-                finite().min_by(order).into_iter().chain(finite().max_by(order))
-            };
-            let mut kept: Vec<usize> = (Self::TIME..self.width).flat_map(extremes).collect();
-            kept.sort_unstable();
-            kept.dedup();
-            cells.extend(kept.into_iter().flat_map(|index| rows[index]));
+            let finite = |value: f64| if value.is_finite() { value } else { f64::NAN };
+            let columns = (Self::TIME..self.width).map(|column| rows.iter().map(move |row| finite(row[column])));
+            cells.extend(extreme_rows(columns).into_iter().flat_map(|index| rows[index]));
         }
         self.cells = cells;
         self.is_thinned = true;
@@ -60,29 +53,24 @@ impl FormulaTable {
 pub(crate) struct FormulaRun {
     setup: Arc<Setup>,
     texts: Vec<String>,
-    quantities: Vec<Result<Quantity>>,
+    formulas: Vec<Result<PlotFormula>>,
     steps: RangeInclusive<u64>,
     step: u64,
     lanes: Vec<(Lane, FormulaTable)>,
 }
 
-fn truth<'a>(setup: &'a Setup, t: f64, state: &'a mut State) -> Option<Situation<'a>> {
-    Some(match &setup.reference {
-        Reference::Particles(reference) => Situation::Particles(reference.state(t, state)?, state),
-        Reference::Equations(reference) => Situation::Equations(reference.state(t, state)?, state),
-    })
-}
-
 /// A row of a [`FormulaTable`]. A formula that did not compile has no value.
-fn row(
-    quantities: &[Result<Quantity>],
-    [place, t]: [f64; 2],
-    own: Situation,
-    exact: Option<Situation>,
-) -> impl Iterator<Item = f64> {
-    let value =
-        move |quantity: &Result<Quantity>| quantity.as_ref().map_or(f64::NAN, |quantity| quantity.value(t, own, exact));
-    [place, t].into_iter().chain(quantities.iter().map(value))
+fn add_row(
+    row: &mut Vec<f64>,
+    formulas: &[Result<PlotFormula>],
+    setup: &Setup,
+    lane: Option<&Observation>,
+    truth: &Truth,
+) {
+    row.extend([lane.map_or(f64::NAN, |lane| lane.step), truth.t]);
+    row.extend(
+        formulas.iter().map(|formula| formula.as_ref().map_or(f64::NAN, |formula| formula.value(setup, lane, truth))),
+    );
 }
 
 impl FormulaRun {
@@ -91,7 +79,7 @@ impl FormulaRun {
         let setup = Arc::clone(start.setup());
         let table = || FormulaTable { width: 2 + texts.len(), ..FormulaTable::default() };
         Self {
-            quantities: texts.iter().map(|text| Quantity::new(text, &setup.scenario)).collect(),
+            formulas: texts.iter().map(|text| PlotFormula::new(text, setup.scenario.system())).collect(),
             lanes: start.lanes().iter().map(|lane| (lane.clone(), table())).collect(),
             texts: texts.to_vec(),
             step: start.step(),
@@ -119,35 +107,37 @@ impl FormulaRun {
     }
 
     fn advance_to(&mut self, target: u64) {
-        let Self { setup, quantities, steps, .. } = self;
+        let Self { setup, formulas, steps, .. } = self;
         let schedule = setup.scenario.schedule();
-        let needs_truth = quantities.iter().flatten().any(Quantity::needs_the_reference);
-        let mut scratch = State::default();
+        let needs_truth = formulas.iter().flatten().any(PlotFormula::needs_the_reference);
+
         for ((lane, table), spec) in self.lanes.iter_mut().zip(setup.scenario.lanes()) {
             let is_new = table.cells.is_empty();
-            let mut add = |place: f64, t: f64, body: &Body| {
+            let mut add = |place: f64, t: f64, lane: &LaneState| {
                 if place < *steps.start() as f64 {
                     return;
                 }
-                let own = match body {
-                    Body::Particles(body) => Situation::Particles(&body.world, &body.state),
-                    Body::Equations(body) => Situation::Equations(&body.equations, &body.state),
-                };
-                let exact = if needs_truth { truth(setup, t, &mut scratch) } else { None };
-                table.cells.extend(row(quantities, [place, t], own, exact));
+                let truth = if needs_truth { Truth::at(setup, t) } else { Truth { t, ..Truth::default() } };
+                add_row(
+                    &mut table.cells,
+                    formulas,
+                    setup,
+                    Some(&truth.beside(place, lane.at(t), &lane.sample(t))),
+                    &truth,
+                );
                 if table.rows().len() >= MOST_ROWS {
                     table.thin((steps.end() - steps.start()) as f64 / PARTS);
                 }
             };
             if is_new {
-                add(lane.step() as f64, schedule.time(lane.step()), lane.body());
+                add(lane.step() as f64, schedule.time(lane.step()), lane.current());
             }
             // An adaptive lane is also read at each step of the grid, between its own.
             let stride = if spec.is_adaptive() { 1 } else { u64::MAX };
             while lane.step() < target && lane.stop().is_none() {
                 let mut watcher = |seen: Seen| {
-                    if let Seen::Step { place, t, body } = seen {
-                        add(place, t, body);
+                    if let Seen::Step { place, t, lane } = seen {
+                        add(place, t, lane);
                     }
                 };
                 lane.advance_watched(
@@ -158,7 +148,7 @@ impl FormulaRun {
                     Some(&mut watcher),
                 );
                 if spec.is_adaptive() && lane.stop().is_none() {
-                    add(lane.step() as f64, schedule.time(lane.step()), lane.body());
+                    add(lane.step() as f64, schedule.time(lane.step()), lane.current());
                 }
             }
         }
@@ -170,13 +160,15 @@ impl FormulaRun {
     }
 
     /// A formula's place in a row, and what it was compiled to.
-    pub(crate) fn find(&self, text: &str) -> Option<(usize, &Result<Quantity>)> {
-        self.texts.iter().position(|known| known == text).map(|index| (2 + index, &self.quantities[index]))
+    pub(crate) fn find(&self, text: &str) -> Option<(usize, &Result<PlotFormula>)> {
+        self.texts.iter().position(|known| known == text).map(|index| (2 + index, &self.formulas[index]))
     }
 
     /// The reference's row at time `t`, which has no place on the grid.
-    pub(crate) fn true_row(&self, t: f64, scratch: &mut State) -> Option<Vec<f64>> {
-        let exact = truth(&self.setup, t, scratch)?;
-        Some(row(&self.quantities, [f64::NAN, t], exact, Some(exact)).collect())
+    pub(crate) fn true_row(&self, t: f64) -> Option<Vec<f64>> {
+        let truth = Some(Truth::at(&self.setup, t)).filter(|truth| truth.reading.is_some())?;
+        let mut row = Vec::new();
+        add_row(&mut row, &self.formulas, &self.setup, None, &truth);
+        Some(row)
     }
 }

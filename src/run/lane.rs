@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use super::Setup;
 use super::adaptive::{Adaptive, Shortfall};
-use super::body::{Body, Scratch, Span, Stepping};
-use super::ledger::Marks;
+use super::lane_state::LaneState;
+use super::marks::Marks;
 use super::own_steps::{Seen, Watcher};
+use super::stepping::{Batch, Scratch, Stepping};
 use crate::base::i18n::tr;
-use crate::physics::{Equations, State, World};
+use crate::methods::stepper::Failure;
 use crate::scenario::LaneSpec;
+use crate::system::{Dynamics, State, StateRef};
 
 /// Why a lane ended early, and the step that it could not reach.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +27,15 @@ pub(crate) enum Stop {
 }
 
 impl Stop {
+    /// For a failure on the way to `step`.
+    pub(super) fn of(failure: Failure, step: u64) -> Self {
+        match failure {
+            Failure::Overflow => Self::Diverged(step),
+            Failure::Undefined(formula) => Self::Undefined(step, formula),
+            Failure::NoSolution => Self::SolveFailed(step),
+        }
+    }
+
     pub(crate) fn step(&self) -> u64 {
         let (Self::Diverged(step) | Self::SolveFailed(step) | Self::Undefined(step, _) | Self::GaveUp(step, _)) = self;
         *step
@@ -43,20 +54,20 @@ impl Stop {
 #[derive(Debug)]
 pub(crate) struct Lane {
     /// For an adaptive lane, this is read off the own step that covers the grid's.
-    body: Body,
+    current: LaneState,
     adaptive: Option<Box<Adaptive>>,
-    /// The step that the body is at: the run's, or the last finite one.
+    /// The step that the state is at: the run's, or the last finite one.
     step: u64,
     stop: Option<Stop>,
-    /// Working arrays, and the body before the current batch of steps, to return to if one of them fails. A copy of a
+    /// Working arrays, and the state before the current batch of steps, to return to if one of them fails. A copy of a
     /// lane starts without them.
-    scratch: Option<Box<(Scratch, Option<Body>)>>,
+    scratch: Option<Box<(Scratch, Option<LaneState>)>>,
 }
 
 impl Clone for Lane {
     fn clone(&self) -> Self {
         Self {
-            body: self.body.clone(),
+            current: self.current.clone(),
             adaptive: self.adaptive.clone(),
             step: self.step,
             stop: self.stop.clone(),
@@ -67,9 +78,11 @@ impl Clone for Lane {
 
 impl Lane {
     pub(super) fn new(setup: &Setup, spec: &LaneSpec) -> Self {
-        let body = Body::new(setup, spec.precision);
-        let adaptive = spec.tolerance.map(|tolerance| Box::new(Adaptive::new(&body, &spec.method, tolerance)));
-        Self { body, adaptive, step: 0, stop: None, scratch: None }
+        let current = LaneState::new(setup.reference.start(), spec.precision);
+        let adaptive = spec
+            .tolerance
+            .map(|tolerance| Box::new(Adaptive::new(&current, setup.scenario.span().start, &spec.method, tolerance)));
+        Self { current, adaptive, step: 0, stop: None, scratch: None }
     }
 
     pub(super) fn adaptive(&self) -> Option<&Adaptive> {
@@ -87,22 +100,22 @@ impl Lane {
             .map_or([self.step.saturating_mul(spec.substeps.into()), 0], |lane| [lane.accepted, lane.rejected])
     }
 
-    pub(super) fn body(&self) -> &Body {
-        &self.body
+    pub(super) fn current(&self) -> &LaneState {
+        &self.current
     }
 
-    /// `None` for typed equations.
-    pub(crate) fn world(&self) -> Option<&World> {
-        if let Body::Particles(body) = &self.body { Some(&body.world) } else { None }
+    /// The system that its last step was taken in.
+    pub(crate) fn dynamics(&self) -> &Dynamics {
+        &self.current.dynamics
     }
 
-    /// Those that its last step was taken under.
-    pub(crate) fn equations(&self) -> Option<&Arc<Equations>> {
-        if let Body::Equations(body) = &self.body { Some(&body.equations) } else { None }
+    /// The lane as it stands, if the time is `t`.
+    pub(crate) fn at(&self, t: f64) -> StateRef<'_> {
+        self.current.at(t)
     }
 
     pub(crate) fn state(&self) -> &State {
-        self.body.state()
+        &self.current.state
     }
 
     pub(crate) fn step(&self) -> u64 {
@@ -115,13 +128,13 @@ impl Lane {
 
     /// Force evaluations so far.
     pub(crate) fn evaluations(&self) -> u64 {
-        self.adaptive().map_or(self.body.evaluations(), |lane| lane.evaluations)
+        self.adaptive().map_or(self.current.evaluations, |lane| lane.evaluations)
     }
 
     /// The memory that a copy of this lane takes, beside an `earlier` copy.
     pub(super) fn bytes_beyond(&self, earlier: &Self) -> usize {
         // An adaptive lane also has both ends of its own step.
-        self.body.bytes_beyond(&earlier.body) * if self.adaptive.is_some() { 3 } else { 1 }
+        self.current.bytes_beyond(&earlier.current) * if self.adaptive.is_some() { 3 } else { 1 }
     }
 
     /// Takes over another lane's arrays, so that a restored checkpoint need not allocate its own.
@@ -134,7 +147,7 @@ impl Lane {
         self.advance_watched(setup, spec, target, marks, None);
     }
 
-    /// The same, also showing each of the lane's own steps to `watcher`.
+    /// Steps on to `target`, also showing each of the lane's own steps to `watcher`.
     pub(super) fn advance_watched(
         &mut self,
         setup: &Setup,
@@ -148,16 +161,22 @@ impl Lane {
         }
         let (scratch, backup) = &mut **self.scratch.get_or_insert_default();
         let stepping = &mut Stepping { setup, spec, scratch };
-        let backup = backup.get_or_insert_with(|| self.body.clone());
-        backup.copy_from(&self.body);
+        let backup = backup.get_or_insert_with(|| self.current.clone());
+        backup.copy_from(&self.current);
         let mut adaptive_backup = self.adaptive.clone();
-        let outcome = run(&mut self.body, self.adaptive.as_deref_mut(), stepping, self.step..target, (marks, watcher));
+        let outcome = run(&mut self.current, self.adaptive.as_deref_mut(), stepping, self.step..target, marks, watcher);
         if let Err(stop) = outcome {
             // The failed step has spoiled the state, so go back and stop just short of it.
-            self.body.copy_from(backup);
+            self.current.copy_from(backup);
             // These steps have just succeeded, and give the same bits again.
-            let _ =
-                run(&mut self.body, adaptive_backup.as_deref_mut(), stepping, self.step..stop.step() - 1, (None, None));
+            let _ = run(
+                &mut self.current,
+                adaptive_backup.as_deref_mut(),
+                stepping,
+                self.step..stop.step() - 1,
+                None,
+                None,
+            );
             self.stop = Some(stop);
             self.scratch = None;
         }
@@ -165,32 +184,60 @@ impl Lane {
     }
 }
 
+/// The outer loop of every lane: it carries out the events, and hands the steps between them to an inner loop.
 fn run(
-    body: &mut Body,
-    adaptive: Option<&mut Adaptive>,
+    current: &mut LaneState,
+    mut adaptive: Option<&mut Adaptive>,
     stepping: &mut Stepping,
-    steps: Range<u64>,
-    (mut marks, watcher): (Option<&mut Marks>, Option<Watcher>),
+    mut steps: Range<u64>,
+    mut marks: Option<&mut Marks>,
+    mut watcher: Option<Watcher>,
 ) -> Result<(), Stop> {
-    if let Some(adaptive) = adaptive {
-        return adaptive.run(body, stepping, steps, marks, watcher);
-    }
     let Stepping { setup, spec, .. } = *stepping;
-    let Some(watcher) = watcher else { return body.run(stepping, Span { steps, parts: 0..spec.substeps }, marks) };
     let schedule = setup.scenario.schedule();
-    for (step, part) in steps.flat_map(|step| (1..=spec.substeps).map(move |part| (step, part))) {
-        let is_last = part == spec.substeps;
-        body.run(
-            stepping,
-            Span { steps: step..step + 1, parts: part - 1..part },
-            marks.as_deref_mut().filter(|_| is_last),
-        )?;
-        let t = if is_last {
-            schedule.time(step + 1)
-        } else {
-            schedule.time(step) + f64::from(part) * spec.own_dt(schedule.dt(step))
+    while !steps.is_empty() {
+        let (events, next) = schedule.events_at(steps.start);
+        let t = schedule.time(steps.start);
+        let end = next.map_or(steps.end, |next| next.min(steps.end));
+        let batch = Batch {
+            stretch: schedule.stretch(steps.start),
+            steps: steps.start..end,
+            parts: 0..spec.substeps,
+            marks: marks.as_deref_mut(),
         };
-        watcher(Seen::Step { place: step as f64 + f64::from(part) / f64::from(spec.substeps), t, body });
+        steps.start = end;
+        if let Some(adaptive) = &mut adaptive {
+            adaptive.apply(events, spec.precision);
+            adaptive.run_between_events(current, stepping, batch, &mut watcher)?;
+            continue;
+        }
+        current.apply(events, t, spec.precision);
+        match &mut watcher {
+            None => current.run_between_events(stepping, batch)?,
+            Some(watcher) => run_watched(current, stepping, batch, watcher)?,
+        }
+    }
+    Ok(())
+}
+
+/// Takes a batch one sub-step at a time, and shows each to `watcher`.
+fn run_watched(
+    current: &mut LaneState,
+    stepping: &mut Stepping,
+    mut batch: Batch,
+    watcher: Watcher,
+) -> Result<(), Stop> {
+    let (spec, stretch) = (stepping.spec, batch.stretch);
+    for (step, part) in batch.steps.flat_map(|step| (1..=spec.substeps).map(move |part| (step, part))) {
+        let is_last = part == spec.substeps;
+        let marks = batch.marks.as_deref_mut().filter(|_| is_last);
+        current.run_between_events(stepping, Batch { stretch, steps: step..step + 1, parts: part - 1..part, marks })?;
+        let t = if is_last {
+            stretch.time(step + 1)
+        } else {
+            stretch.time(step) + f64::from(part) * spec.own_dt(stretch.dt)
+        };
+        watcher(Seen::Step { place: step as f64 + f64::from(part) / f64::from(spec.substeps), t, lane: current });
     }
     Ok(())
 }

@@ -2,25 +2,27 @@
 
 mod adaptive;
 mod background;
-mod batch;
-mod body;
 mod checkpoints;
-mod columns;
-mod contact;
+mod crossings;
 #[cfg(test)]
 mod equation_tests;
 mod equations;
 mod formulas;
 mod lane;
-mod ledger;
+mod lane_state;
+mod marks;
+mod oscillator;
 mod own_steps;
 mod particles;
+mod plot_formula;
 mod public;
 mod quantity;
 mod reach;
 mod recorder;
 mod recording;
+mod setup;
 mod simulation;
+mod stepping;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -29,16 +31,14 @@ mod wall_tests;
 mod warnings;
 
 pub(crate) use adaptive::{Estimate, OwnStep, Trial};
-pub(crate) use columns::{Column, columns};
-pub(crate) use equations::EquationStep;
 pub(crate) use formulas::{FormulaRun, FormulaTable};
 pub(crate) use lane::{Lane, Stop};
-pub(crate) use ledger::distance_between;
-pub(crate) use particles::StepTrace;
-pub(crate) use public::distance;
+pub(crate) use plot_formula::PlotFormula;
 pub use public::{Row, Run};
-pub(crate) use quantity::Quantity;
-pub(crate) use recording::{Channel, Recording};
-pub(crate) use simulation::{Setup, Simulation, TakenApart};
+pub(crate) use quantity::{NamedQuantity, Quantity, error};
+pub(crate) use recording::Recording;
+pub(crate) use setup::Setup;
+pub(crate) use simulation::Simulation;
+pub(crate) use stepping::StepTrace;
 pub(crate) use timeline::Timeline;
 pub(crate) use warnings::warnings;

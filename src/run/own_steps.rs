@@ -1,9 +1,12 @@
 //! A lane's own steps, which lie between the rows of the scenario's grid.
 
+use super::Setup;
 use super::adaptive::Trial;
-use super::body::Body;
-use super::ledger::Marks;
+use super::lane_state::LaneState;
+use super::marks::Marks;
 use crate::figure::Point;
+use crate::numerics::extreme_rows;
+use crate::system::TimeSpan;
 
 /// Lists of trials that reach this length are thinned, to the extremes in each of so many parts of the run.
 const MOST_TRIALS: usize = 32_768;
@@ -15,7 +18,7 @@ pub(super) enum Seen<'a> {
     Step {
         place: f64,
         t: f64,
-        body: &'a Body,
+        lane: &'a LaneState,
     },
     Trial(Trial),
 }
@@ -30,21 +33,18 @@ pub(crate) struct StepSizes {
 }
 
 impl StepSizes {
-    fn add(&mut self, trial: Trial, duration: f64) {
+    fn add(&mut self, trial: Trial, span: TimeSpan) {
         let list = if trial.is_accepted() { &mut self.accepted } else { &mut self.rejected };
         list.push([trial.t, trial.dt]);
         if list.len() < MOST_TRIALS {
             return;
         }
-        let part = |point: &Point| (point[0] / duration * PARTS).floor();
-        let extremes = |points: &[Point]| {
-            let by_size = |a: &&Point, b: &&Point| a[1].total_cmp(&b[1]);
-            let mut ends = [points.iter().min_by(by_size), points.iter().max_by(by_size)]
-                .map(|end| end.copied().unwrap_or_default());
-            ends.sort_by(|a, b| a[0].total_cmp(&b[0]));
-            ends.into_iter().take(points.len())
-        };
-        *list = list.chunk_by(|a, b| part(a) == part(b)).flat_map(extremes).collect();
+        let part = |point: &Point| ((point[0] - span.start) / span.length() * PARTS).floor();
+        let mut kept = Vec::new();
+        for points in list.chunk_by(|a, b| part(a) == part(b)) {
+            kept.extend(extreme_rows([points.iter().map(|[_, size]| *size)]).into_iter().map(|row| points[row]));
+        }
+        *list = kept;
     }
 }
 
@@ -62,14 +62,14 @@ pub(super) struct OwnMarks {
 }
 
 impl OwnMarks {
-    pub(super) fn add(&mut self, scenario: &crate::scenario::Scenario, seen: Seen) {
+    pub(super) fn add(&mut self, setup: &Setup, seen: Seen) {
         match seen {
-            Seen::Trial(trial) => self.sizes.add(trial, scenario.duration()),
+            Seen::Trial(trial) => self.sizes.add(trial, setup.scenario.span()),
             Seen::Step { place, .. } if place.fract() == 0.0 => {}
             Seen::Step { .. } if self.places.len() >= self.room => self.is_incomplete = true,
-            Seen::Step { place, t, body } => {
+            Seen::Step { place, t, lane } => {
                 self.places.push([place, t]);
-                body.add_to(&mut self.marks, scenario.track(), t);
+                lane.add_to(&mut self.marks, setup, t);
             }
         }
     }

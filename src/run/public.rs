@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::body::Body;
-use super::ledger::Sample;
-use super::{Lane, Setup, Simulation, Stop};
-
-use crate::physics::{Reading, State, Vector};
+use super::lane_state::LaneState;
+use super::marks::Sample;
+use super::quantity::{Observation, Truth};
+use super::{Lane, NamedQuantity, Quantity, Setup, Simulation, Stop};
 use crate::scenario::Scenario;
+use crate::system::{Reading, Snapshot, State};
 
 /// A scenario being run, with all its methods at the same step.
 #[derive(Clone, Debug)]
@@ -46,62 +46,32 @@ pub struct Row {
     setup: Arc<Setup>,
     pub(crate) lane: usize,
     step: u64,
-    t: f64,
-    pub(super) mark: Sample,
-    pub(crate) exact: Option<Reading>,
+    now: Snapshot,
+    sample: Sample,
+    truth: Arc<Truth>,
     pub(crate) stop: Option<Stop>,
-    /// Only for equations: the packed state and then the named quantities, and the reference's packed state.
-    pub(crate) values: Vec<f64>,
-    pub(crate) exact_values: Vec<f64>,
-}
-
-/// The reference at one step.
-pub(super) struct Truth {
-    t: f64,
-    reading: Option<Reading>,
-    state: State,
-}
-
-impl Truth {
-    pub(super) fn at(setup: &Setup, step: u64) -> Self {
-        Self::at_time(setup, setup.scenario.schedule().time(step))
-    }
-
-    pub(super) fn at_time(setup: &Setup, t: f64) -> Self {
-        let mut state = State::default();
-        Self { t, reading: setup.reference.read(t, &mut state), state }
-    }
-}
-
-/// `|a − b|`, which stays finite for a lane that is about to overflow.
-#[inline]
-pub(crate) fn distance(a: Vector, b: Vector) -> f64 {
-    let gap = a - b;
-    if gap.y == 0.0 && gap.z == 0.0 { gap.x.abs() } else { gap.x.hypot(gap.y).hypot(gap.z) }
 }
 
 impl Row {
-    pub(super) fn new(setup: &Arc<Setup>, index: usize, lane: &Lane, truth: &Truth) -> Self {
-        Self { stop: lane.stop().cloned(), ..Self::of_body(setup, index, (lane.step(), lane.body()), truth) }
+    pub(super) fn new(setup: &Arc<Setup>, index: usize, lane: &Lane, truth: &Arc<Truth>) -> Self {
+        let mut row = Self::of_state(setup, index, lane.step(), lane.current(), truth);
+        row.sample.evaluations = lane.evaluations();
+        row.stop = lane.stop().cloned();
+        row
     }
 
-    pub(super) fn of_body(setup: &Arc<Setup>, index: usize, (step, body): (u64, &Body), truth: &Truth) -> Self {
-        let Truth { t, reading: exact, .. } = *truth;
-        let mut mark = body.mark(setup.scenario.track(), t);
-        let mut values = Vec::new();
-        let mut exact_values = Vec::new();
-        if let Body::Equations(super::equations::EquationLane { equations, state, .. }) = body {
-            values.extend(equations.packed(state).chain(equations.quantity_values(state, t)));
-            exact_values.extend(equations.packed(&truth.state).filter(|_| exact.is_some()));
-            mark.distance = super::distance_between(&state.x, &truth.state.x);
-        }
-        Self { setup: Arc::clone(setup), lane: index, step, t, mark, exact, stop: None, values, exact_values }
+    pub(super) fn of_state(setup: &Arc<Setup>, index: usize, step: u64, lane: &LaneState, truth: &Arc<Truth>) -> Self {
+        let (now, sample) = (lane.snapshot(truth.t), lane.sample(truth.t));
+        Self { setup: Arc::clone(setup), lane: index, step, now, sample, truth: Arc::clone(truth), stop: None }
     }
 
-    /// What the CSV has in the column `name`, such as `theta_dot` or `exact_x`. `None` if that cell would be empty.
+    /// What the CSV has in the column `name`, such as `theta_dot` or `exact_x`, or the value of any other name that a
+    /// plotted formula can use, such as `kinetic`. `None` if there is no such name, or no finite value.
     pub fn value(&self, name: &str) -> Option<f64> {
-        let column = super::columns(&self.setup).into_iter().find(|column| column.name == name)?;
-        (column.value)(self).filter(|value| value.is_finite())
+        match self.setup.columns().iter().find(|column| column.name == name) {
+            Some(column) => self.cell(column),
+            None => self.cell(&NamedQuantity::find(name, self.setup.scenario.system())?),
+        }
     }
 
     /// The lane's name, such as `rk4` or `verlet@x4`.
@@ -116,37 +86,37 @@ impl Row {
 
     /// The time.
     pub fn t(&self) -> f64 {
-        self.t
+        self.now.t
     }
 
     /// The tracked particle's position.
     pub fn position(&self) -> [f64; 3] {
-        self.mark.reading.x.to_array()
+        self.sample.reading.x.to_array()
     }
 
     /// The tracked particle's velocity.
     pub fn velocity(&self) -> [f64; 3] {
-        self.mark.reading.v.to_array()
+        self.sample.reading.v.to_array()
     }
 
     /// The reference's position, where there is a reference.
     pub fn exact_position(&self) -> Option<[f64; 3]> {
-        self.exact.map(|exact| exact.x.to_array())
+        self.exact().map(|exact| exact.x.to_array())
     }
 
     /// Kinetic, elastic and gravitational energy.
     pub fn energy(&self) -> f64 {
-        self.mark.reading.energy
+        self.sample.reading.energy
     }
 
     /// `(energy − reference energy) / scale`, where there is a reference.
     pub fn drift(&self) -> Option<f64> {
-        self.exact.and(self.scaled_excess())
+        Some(self.quantity(Quantity::Drift)).filter(|drift| !drift.is_nan())
     }
 
     /// The distance from the reference's position, where there is a reference.
     pub fn error(&self) -> Option<f64> {
-        self.setup.error(&self.mark, self.exact.as_ref())
+        self.exact().map(|_| self.quantity(Quantity::Error))
     }
 
     /// Whether the method has diverged, failed a solve or found no step that meets its tolerance, so that this row is its last.
@@ -154,32 +124,31 @@ impl Row {
         self.stop.is_some()
     }
 
-    /// `(change in energy + losses − work) / scale`, where there is no reference.
-    pub(crate) fn balance(&self) -> Option<f64> {
-        self.scaled_excess().filter(|_| self.setup.reference.has_balance())
-    }
-
-    /// Drift or balance, whichever the run has.
-    pub(crate) fn scaled_excess(&self) -> Option<f64> {
-        self.scaled(self.setup.excess(&self.mark, self.exact.as_ref())?)
-    }
-
-    /// An energy as a part of the scale.
-    pub(crate) fn scaled(&self, joules: f64) -> Option<f64> {
-        Some((joules / self.setup.reference.scale().joules).clamp(f64::MIN, f64::MAX)).filter(|part| !part.is_nan())
-    }
-
     pub(crate) fn reading(&self) -> &Reading {
-        &self.mark.reading
+        &self.sample.reading
     }
 
-    /// What putting particles back on walls has added to the energy.
-    pub(crate) fn wall_energy(&self) -> f64 {
-        self.mark.ledger.wall_energy
+    /// The system's coordinates, and their velocities.
+    pub(crate) fn coordinates(&self) -> State {
+        self.setup.scenario.system().coordinates_in(&self.now.state)
     }
 
-    /// The value that a recording holds for this row; NaN where there is none.
-    pub(crate) fn channel(&self, channel: super::Channel) -> f64 {
-        channel.of(&self.setup, (self.step as f64, self.t), &self.mark, self.exact.as_ref())
+    pub(crate) fn exact(&self) -> Option<&Reading> {
+        self.truth.reading.as_ref()
+    }
+
+    #[inline]
+    pub(super) fn observation(&self) -> Observation<'_> {
+        self.truth.beside(self.step as f64, self.now.borrowed(), &self.sample)
+    }
+
+    /// NaN where the run has no such value.
+    pub(crate) fn quantity(&self, quantity: Quantity) -> f64 {
+        quantity.of(&self.setup, &self.observation())
+    }
+
+    /// `None` where the run has no such value, or it is not finite.
+    pub(crate) fn cell(&self, named: &NamedQuantity) -> Option<f64> {
+        Some(named.value(&self.setup, &self.observation(), &self.truth)).filter(|value| value.is_finite())
     }
 }

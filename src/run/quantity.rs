@@ -1,237 +1,236 @@
-//! A formula of a lane's state, such as `kinetic`, `bob.x - x` or `x - exact(x)`.
+//! The one list of quantities. Tables, plots, formulas, lesson markers and homework all find their names here.
+//!
+//! [`SHARED`] has the names that mean the same for any system. A system adds its own, such as `theta` or `bob.speed`.
 
-use std::ops::Range;
-
-use crate::base::error::{Error, Result, quote};
+use super::Setup;
+use super::marks::Sample;
+use crate::base::error::{Error, quote};
 use crate::base::i18n::tr;
 use crate::base::text::names;
-use crate::formula::token::{Token, TokenKind};
-use crate::formula::{Formula, Function, Graph, Node, NodeId, Routine};
-use crate::physics::equations::parse_formula;
-use crate::physics::{Equations, Model, State, System, World};
-use crate::scenario::Scenario;
+use crate::numerics::distance;
+use crate::system::{ErrorOver, Reading, State, StateRef, System, Variable};
 
-/// Stands before each name that was inside `exact(…)`. No typed name has a space.
-const EXACT: &str = "exact ";
-const OF_A_PARTICLE: [&str; 10] = ["x", "y", "z", "vx", "vy", "vz", "ax", "ay", "az", "speed"];
-const OF_THE_SYSTEM: [&str; 3] = ["kinetic", "potential", "energy"];
+/// Something that a lane has a value of at each step. The numbers are axes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Quantity {
+    /// Of the scenario's grid. A lane's own steps lie between whole numbers.
+    Step,
+    Time,
+    /// Of what plots follow.
+    Position(usize),
+    Velocity(usize),
+    Momentum(usize),
+    /// The point in the system's own phase plane, and the last ball of its drawing.
+    Plane(usize),
+    Ball(usize),
+    Energy,
+    /// Energy over the starting energy, and over the reference's.
+    Gain,
+    Ratio,
+    /// The energy beyond what the lane should have: against the reference, or else by the ledger. Recordings keep this,
+    /// since the scale may be found later.
+    Excess,
+    /// The excess as a part of the scale. It is called drift where there is a reference, and balance where there is none.
+    Drift,
+    Balance,
+    Error,
+    WallEnergy,
+    Evaluations,
+    Own(Variable),
+}
 
-/// A state, with the system that it is in.
+/// Each name with its SI unit, and the systems that have it.
+type Shared = (&'static str, Quantity, &'static str, fn(&System) -> bool);
+const SHARED: &[Shared] = &[
+    ("t", Quantity::Time, "s", |_| true),
+    ("step", Quantity::Step, "", |_| true),
+    ("energy", Quantity::Energy, "J", |system| system.has_energy),
+    ("gain", Quantity::Gain, "", |system| system.has_energy),
+    ("ratio", Quantity::Ratio, "", |system| system.has_energy),
+    ("drift", Quantity::Drift, "", |system| system.has_energy),
+    ("balance", Quantity::Balance, "", |system| system.has_energy),
+    ("error", Quantity::Error, "m", |_| true),
+    ("momentum", Quantity::Momentum(0), "kg·m/s", |system| system.mass.is_some()),
+    ("wall_energy", Quantity::WallEnergy, "J", |system| system.contact.is_some()),
+    ("evaluations", Quantity::Evaluations, "", |_| true),
+];
+
+/// A lane at one moment, beside the reference.
 #[derive(Clone, Copy)]
-pub(super) enum Situation<'a> {
-    Particles(&'a World, &'a State),
-    Equations(&'a Equations, &'a State),
+pub(super) struct Observation<'a> {
+    pub step: f64,
+    pub t: f64,
+    pub sample: &'a Sample,
+    pub exact: Option<&'a Reading>,
+    /// The lane's and the reference's, wherever the error is over them all.
+    pub positions: &'a [f64],
+    pub exact_positions: &'a [f64],
+    /// A recording does not keep this, and so has none of the system's own quantities.
+    pub whole: Option<StateRef<'a>>,
+}
+
+impl Quantity {
+    /// NaN where the run has no such value.
+    #[inline(always)]
+    pub(super) fn of(self, setup: &Setup, lane: &Observation) -> f64 {
+        let reading = &lane.sample.reading;
+        let has_balance = setup.reference.has_balance();
+        match self {
+            Self::Step => lane.step,
+            Self::Time => lane.t,
+            Self::Position(axis) => reading.x[axis],
+            Self::Velocity(axis) => reading.v[axis],
+            Self::Momentum(axis) => reading.momentum[axis],
+            Self::Plane(axis) => reading.plane[axis],
+            Self::Ball(axis) => reading.ball[axis],
+            Self::Energy => reading.energy,
+            Self::Gain => reading.energy / setup.starting_energy,
+            // A reference that has decayed to near underflow leaves no ratio.
+            Self::Ratio => {
+                lane.exact.filter(|exact| exact.energy > 1e-290).map_or(f64::NAN, |exact| reading.energy / exact.energy)
+            }
+            Self::Excess => excess(setup, lane),
+            Self::Drift | Self::Balance if has_balance != (self == Self::Balance) => f64::NAN,
+            Self::Drift | Self::Balance => setup.drift(excess(setup, lane)),
+            Self::Error => lane.exact.map_or(f64::NAN, |exact| {
+                error(setup.scenario.system(), [reading, exact], [lane.positions, lane.exact_positions])
+            }),
+            Self::WallEnergy => lane.sample.ledger.wall_energy,
+            Self::Evaluations => lane.sample.evaluations as f64,
+            Self::Own(variable) => lane.whole.map_or(f64::NAN, |whole| whole.value(variable)),
+        }
+    }
+}
+
+#[inline(always)]
+fn excess(setup: &Setup, lane: &Observation) -> f64 {
+    let Sample { reading, ledger, .. } = lane.sample;
+    match lane.exact {
+        Some(exact) => reading.energy - exact.energy,
+        None if setup.reference.has_balance() => reading.energy - setup.starting_energy + ledger.spent,
+        None => f64::NAN,
+    }
+}
+
+/// The distance between two states, given by their readings and their positions.
+#[inline(always)]
+pub(crate) fn error(system: &System, [a, b]: [&Reading; 2], positions: [&[f64]; 2]) -> f64 {
+    match system.error_over {
+        ErrorOver::Followed => distance(&a.x.as_ref()[..system.dimension], &b.x.as_ref()[..system.dimension]),
+        ErrorOver::AllPositions => distance(positions[0], positions[1]),
+    }
+}
+
+/// The reference at one time.
+#[derive(Debug, Default)]
+pub(super) struct Truth {
+    pub t: f64,
+    pub reading: Option<Reading>,
+    /// Empty where the reading was had without it.
+    pub state: State,
+}
+
+impl Truth {
+    pub(super) fn at(setup: &Setup, t: f64) -> Self {
+        let mut state = State::default();
+        Self { t, reading: setup.reference.read(t, &mut state), state }
+    }
+
+    /// A lane beside this. `step` is its place on the grid.
+    pub(super) fn beside<'a>(&'a self, step: f64, lane: StateRef<'a>, sample: &'a Sample) -> Observation<'a> {
+        let (exact, exact_positions) = (self.reading.as_ref(), &self.state.x[..]);
+        Observation { step, t: lane.t, sample, exact, positions: &lane.state.x, exact_positions, whole: Some(lane) }
+    }
+
+    /// A quantity of the reference itself.
+    pub(super) fn value(&self, setup: &Setup, quantity: Quantity, step: f64) -> f64 {
+        let Some(reading) = self.reading.filter(|_| quantity != Quantity::Evaluations) else { return f64::NAN };
+        let mut scratch = State::default();
+        let state = match quantity {
+            Quantity::Own(_) if self.state.x.is_empty() => {
+                setup.reference.at(self.t, &mut scratch).map(|exact| exact.state)
+            }
+            _ => Some(&self.state),
+        };
+        let whole = state.map(|state| StateRef { t: self.t, dynamics: setup.reference.dynamics_at(self.t), state });
+        let sample = Sample { reading, ..Sample::default() };
+        whole.map_or(f64::NAN, |whole| quantity.of(setup, &self.beside(step, whole, &sample)))
+    }
 }
 
 /// What a name stands for.
 #[derive(Clone, Debug, PartialEq)]
-enum Source {
-    /// Of a particle: which derivative of its position, along which axis.
-    Coordinate {
-        particle: usize,
-        derivative: usize,
-        axis: usize,
-    },
-    Speed(usize),
-    Kinetic,
-    Potential,
-    Energy,
-    Named(String),
-}
-
-impl Source {
-    fn of_particles(name: &str, model: &Model, track: usize) -> Option<Self> {
-        let (particle, part) = match name.rsplit_once('.') {
-            Some((owner, part)) => (model.particles.iter().position(|known| names::same(&known.name, owner))?, part),
-            None => (track, name),
-        };
-        let stem = part.trim_end_matches('\'');
-        let primes = part.len() - stem.len();
-        let place = match stem {
-            "kinetic" if stem == name => return Some(Self::Kinetic),
-            "potential" if stem == name => return Some(Self::Potential),
-            "energy" if stem == name => return Some(Self::Energy),
-            "speed" if primes == 0 => return Some(Self::Speed(particle)),
-            "v" if model.dimension == 1 => 3,
-            "a" if model.dimension == 1 => 6,
-            _ => OF_A_PARTICLE.iter().position(|known| *known == stem)?,
-        };
-        let (derivative, axis) = (place / 3 + primes, place % 3);
-        (derivative < 3 && axis < model.dimension).then_some(Self::Coordinate { particle, derivative, axis })
-    }
-
-    fn value(&self, situation: Situation, t: f64) -> f64 {
-        let (world, state) = match (self, situation) {
-            (Self::Named(name), Situation::Equations(equations, state)) => return equations.value_of(name, state, t),
-            (_, Situation::Equations(..)) => return f64::NAN,
-            (_, Situation::Particles(world, state)) => (world, state),
-        };
-        match *self {
-            Self::Coordinate { particle, derivative: 0, axis } => world.vector(&state.x, particle)[axis],
-            Self::Coordinate { particle, derivative: 1, axis } => world.vector(&state.v, particle)[axis],
-            Self::Coordinate { particle, axis, .. } => {
-                let mut acceleration = vec![0.0; state.x.len()];
-                world.acceleration(&state.x, &state.v, t, &mut acceleration);
-                world.vector(&acceleration, particle)[axis]
-            }
-            Self::Speed(particle) => world.vector(&state.v, particle).length(),
-            Self::Kinetic => world.kinetic_energy(&state.v),
-            Self::Potential => world.potential_energy(state, None),
-            Self::Energy => world.energy(state, None),
-            Self::Named(_) => f64::NAN,
-        }
-    }
-
-    fn unit(&self) -> &'static str {
-        match self {
-            Self::Coordinate { derivative, .. } => ["m", "m/s", "m/s²"][*derivative],
-            Self::Speed(_) => "m/s",
-            Self::Kinetic | Self::Potential | Self::Energy => "J",
-            Self::Named(_) => "",
-        }
-    }
-}
-
-/// Makes one name of `bob.x`, and marks the names inside `exact(…)`.
-fn respell(tokens: Vec<Token>) -> Vec<Token> {
-    let mut plain: Vec<Token> = Vec::new();
-    let mut brackets: Vec<bool> = Vec::new();
-    let mut rest = &tokens[..];
-    while let [first, after @ ..] = rest {
-        let mut token = first.clone();
-        rest = after;
-        match (&first.kind, after) {
-            (TokenKind::Name(word), [open @ Token { kind: TokenKind::Open, .. }, after @ ..]) if word == "exact" => {
-                brackets.push(true);
-                token = open.clone();
-                rest = after;
-            }
-            (TokenKind::Name(owner), [Token { kind: TokenKind::Unknown(dot), .. }, part, after @ ..])
-                if let Some(name) = part.name().filter(|_| dot == ".") =>
-            {
-                token =
-                    Token { kind: TokenKind::Name(format!("{owner}.{name}")), span: first.span.start..part.span.end };
-                rest = after;
-            }
-            (TokenKind::Open, _) => brackets.push(false),
-            (TokenKind::Close, _) => drop(brackets.pop()),
-            _ => {}
-        }
-        if let TokenKind::Name(name) = &mut token.kind
-            && brackets.contains(&true)
-            && name != "t"
-            && Function::named(name).is_none()
-        {
-            name.insert_str(0, EXACT);
-        }
-        plain.push(token);
-    }
-    plain
-}
-
-struct Compiler<'a> {
-    text: &'a str,
-    scenario: &'a Scenario,
-    graph: Graph,
-    /// `t`, and then one for each source.
-    inputs: Vec<NodeId>,
-    /// Each with whether it is read on the reference.
-    sources: Vec<(Source, bool)>,
-}
-
-impl Compiler<'_> {
-    fn known_names(&self) -> Vec<String> {
-        match self.scenario.system() {
-            System::Equations(equations) => equations.names(),
-            System::Particles(model) => {
-                let others = model.particles.iter().take(4).map(|particle| format!("{}.x", particle.name));
-                let all = OF_A_PARTICLE.into_iter().chain(OF_THE_SYSTEM).map(String::from).chain(others);
-                all.filter(|name| Source::of_particles(name, model, 0).is_some()).collect()
-            }
-        }
-    }
-
-    fn name(&mut self, name: &str, span: &Range<usize>) -> Result<NodeId> {
-        let (name, is_exact) = name.strip_prefix(EXACT).map_or((name, false), |name| (name, true));
-        let source = match self.scenario.system() {
-            System::Particles(model) => Source::of_particles(name, model, self.scenario.track()),
-            System::Equations(_) => self.known_names().into_iter().find(|known| known == name).map(Source::Named),
-        };
-        match (source, name) {
-            (Some(source), _) => {
-                let node = self.graph.input();
-                self.sources.push((source, is_exact));
-                self.inputs.push(node);
-                Ok(node)
-            }
-            (None, "t") => Ok(self.inputs[0]),
-            (None, "pi") => Ok(self.graph.constant(std::f64::consts::PI)),
-            (None, "e") => Ok(self.graph.constant(std::f64::consts::E)),
-            (None, _) => {
-                let known = self.known_names();
-                let known: Vec<&str> = known.iter().map(String::as_str).chain(["t"]).collect();
-                let message = tr!(system_has_no_quantity, name = quote(name));
-                Err(names::unknown(message, name, &known).at(self.text, span.clone()))
-            }
-        }
-    }
-
-    fn add(&mut self, formula: &Formula) -> Result<NodeId> {
-        let (function, operands): (Function, Vec<&Formula>) = match &formula.node {
-            Node::Number(value) => return Ok(self.graph.constant(*value)),
-            Node::Name(name) => return self.name(name, &formula.span),
-            Node::Unary(operator, a) => (Function::Unary(*operator), vec![a]),
-            Node::Binary(operator, a, b) => (Function::Binary(*operator), vec![a, b]),
-            Node::Call(name, arguments) => match (Function::named(name), &arguments[..]) {
-                (Some(function), _) => (function, arguments.iter().collect()),
-                (None, [Formula { node: Node::Name(_), .. }]) => return self.name(name, &formula.span),
-                (None, _) => return Err(Error::input(tr!(plot_cannot_use_a_start)).at(self.text, formula.span.clone())),
-            },
-        };
-        let nodes = operands.into_iter().map(|operand| self.add(operand)).collect::<Result<Vec<NodeId>>>()?;
-        self.graph.call(function, &nodes).ok_or_else(|| {
-            Error::input(tr!(wrong_number_of_arguments, name = quote(function.name())))
-                .at(self.text, formula.span.clone())
-                .with_help(tr!(call_it_as_in_line, line = function.usage()))
-        })
-    }
-}
-
-#[derive(Debug)]
-pub(crate) struct Quantity {
-    sources: Vec<(Source, bool)>,
-    routine: Routine,
-    /// Known only for a name that stands alone.
+pub(crate) struct NamedQuantity {
+    pub name: String,
+    pub quantity: Quantity,
+    /// It is read on the reference, and so is the same for every lane.
+    pub is_exact: bool,
     pub unit: &'static str,
 }
 
-impl Quantity {
-    /// Errors point into `text`.
-    pub(crate) fn new(text: &str, scenario: &Scenario) -> Result<Self> {
-        let formula = parse_formula(text, respell)?;
-        let mut graph = Graph::default();
-        let mut compiler = Compiler { text, scenario, inputs: vec![graph.input()], graph, sources: Vec::new() };
-        let output = compiler.add(&formula)?;
-        let Compiler { graph, inputs, sources, .. } = compiler;
-        let unit = match &sources[..] {
-            [(only, _)] if output == inputs[1] => only.unit(),
-            _ => "",
+impl NamedQuantity {
+    /// A system's own names come first, so that a new shared name never changes what an old formula means. `exact_` before
+    /// a name gives the reference's value.
+    pub(crate) fn find(name: &str, system: &System) -> Option<Self> {
+        let plain = |name: &str| Self::own(name, system).or_else(|| Self::shared(name, system));
+        plain(name)
+            .or_else(|| Some(plain(name.strip_prefix("exact_")?)?.exact()))
+            .or_else(|| Some(Self::new(name, Quantity::Own(system.variable_spelt_as(name)?), "")))
+    }
+
+    /// The error for a name that [`Self::find`] does not know. `more` are other names that would do in its place.
+    pub(crate) fn unknown(name: &str, system: &System, more: &[&str]) -> Error {
+        let own = system.variable_names();
+        let shared = SHARED.iter().filter(|(.., exists)| exists(system)).map(|(name, ..)| *name);
+        let shared = shared.filter(|name| own.iter().all(|own| own != name));
+        let known: Vec<&str> = own.iter().map(String::as_str).chain(shared).chain(more.iter().copied()).collect();
+        names::unknown(tr!(system_has_no_quantity, name = quote(name)), name, &known)
+    }
+
+    /// A column of the CSV. A parameter has no column, so it cannot hide one that has its name.
+    pub(crate) fn column(name: &str, system: &System) -> Option<Self> {
+        if system.followable.iter().any(|own| own == name) {
+            return Self::own(name, system);
+        }
+        match name.strip_prefix("exact_") {
+            Some(plain) => Self::column(plain, system).map(Self::exact),
+            None => Self::shared(name, system).or_else(|| Self::own(name, system)),
+        }
+    }
+
+    fn new(name: &str, quantity: Quantity, unit: &'static str) -> Self {
+        Self { name: name.to_owned(), quantity, is_exact: false, unit }
+    }
+
+    fn shared(name: &str, system: &System) -> Option<Self> {
+        let (_, quantity, unit, _) = SHARED.iter().find(|(known, .., exists)| *known == name && exists(system))?;
+        Some(Self::new(name, *quantity, system.unit(unit)))
+    }
+
+    /// What a reading holds is taken from there, since the reference may have that sooner than its whole state.
+    fn own(name: &str, system: &System) -> Option<Self> {
+        let (variable, unit) = system.variable(name)?;
+        let followed = || system.coordinates.iter().filter(|_| system.error_over == ErrorOver::Followed);
+        let axis_of = |entry: usize| followed().position(|coordinate| coordinate.entry == entry);
+        let quantity = match variable {
+            Variable::Position(entry) if let Some(axis) = axis_of(entry) => Quantity::Position(axis),
+            Variable::Velocity(entry) if let Some(axis) = axis_of(entry) => Quantity::Velocity(axis),
+            _ => Quantity::Own(variable),
         };
-        Ok(Self { routine: Routine::new(&graph, &inputs, &[output]), sources, unit })
+        Some(Self::new(name, quantity, unit))
+    }
+
+    /// The reference's value of this.
+    pub(crate) fn exact(self) -> Self {
+        Self { name: format!("exact_{}", self.name), is_exact: true, ..self }
     }
 
     pub(crate) fn needs_the_reference(&self) -> bool {
-        self.sources.iter().any(|(_, is_exact)| *is_exact)
+        self.is_exact || matches!(self.quantity, Quantity::Error | Quantity::Drift | Quantity::Ratio)
     }
 
-    /// NaN if it needs the reference and there is none.
-    pub(super) fn value(&self, t: f64, own: Situation, exact: Option<Situation>) -> f64 {
-        let read = |(source, is_exact): &(Source, bool)| {
-            if *is_exact { exact } else { Some(own) }.map_or(f64::NAN, |situation| source.value(situation, t))
-        };
-        let inputs: Vec<f64> = self.sources.iter().map(read).collect();
-        let mut output = [0.0];
-        self.routine.call(t, inputs, &mut output);
-        output[0]
+    /// NaN where the run has no such value.
+    pub(super) fn value(&self, setup: &Setup, lane: &Observation, truth: &Truth) -> f64 {
+        if self.is_exact { truth.value(setup, self.quantity, lane.step) } else { self.quantity.of(setup, lane) }
     }
 }

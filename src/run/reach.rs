@@ -1,8 +1,9 @@
 //! How far each particle travels, which is what a scene has to make room for.
 
 use super::Setup;
-use crate::physics::reference::ParticleReference;
-use crate::physics::{Action, Event, Model, Schedule, State, Vector};
+use crate::numerics::scattered;
+use crate::reference::Reference;
+use crate::system::{Action, Event, Model, Schedule, State, TimeSpan, Vector};
 
 /// Where the particles go when nobody touches the system.
 #[derive(Clone, Debug)]
@@ -23,7 +24,7 @@ impl Reach {
     /// What hands do is left out, so that a drag, a cut or a gust does not move the frame.
     pub(super) fn of(setup: &Setup) -> Self {
         let scenario = &setup.scenario;
-        let (Some(model), Some(reference)) = (scenario.model(), setup.reference.particles()) else {
+        let Some(model) = scenario.system().as_particles() else {
             return Self { boxes: Vec::new(), outline: Vec::new() };
         };
         let keys = setup.scenario.scene();
@@ -36,17 +37,21 @@ impl Reach {
             _ => false,
         };
         let events: Vec<Event> = scenario.schedule().events().iter().filter(untouched).cloned().collect();
-        let own = (setup.reference.end().is_some() && events.len() < scenario.schedule().events().len()).then(|| {
-            ParticleReference::new(model, &Schedule::new(scenario.dt(), events), scenario.steps(), scenario.track())
+        let own = (!setup.reference.has_balance() && events.len() < scenario.schedule().events().len()).then(|| {
+            Reference::new(
+                scenario.system(),
+                &Schedule::new(scenario.span().start, scenario.dt(), events),
+                scenario.steps(),
+            )
         });
-        let reference = own.as_ref().unwrap_or(reference);
-        if let Some(end) = reference.end() {
-            reach.follow(reference, end);
+        let reference = own.as_ref().unwrap_or(&setup.reference);
+        if let Some(covered) = reference.covered() {
+            reach.follow(reference, covered);
         }
-        if reference.end().is_none_or(|end| end < 0.5 * scenario.duration()) {
+        if reference.covered().is_none_or(|covered| covered.end < scenario.span().at(0.5)) {
             reach.guess(model);
         }
-        if reference.end().is_some() {
+        if reference.covered().is_some() {
             reach.outline.clear();
         }
         reach.leave_out_a_long_fall(model);
@@ -73,15 +78,16 @@ impl Reach {
         }
     }
 
-    fn follow(&mut self, reference: &ParticleReference, end: f64) {
-        // Steps of the golden ratio never fall in with a period, and the cubes catch a brief start.
+    fn follow(&mut self, reference: &Reference, covered: TimeSpan) {
+        // The cubes catch a brief start.
         let count = (4000 / self.boxes.len()).clamp(if self.boxes.len() > 5000 { 4 } else { 24 }, 200);
-        let spread = (0..count).map(|index| (index as f64 * 0.618_033_988_749_895).fract());
+        let spread = (0..count).map(scattered);
         let mut state = State::default();
         for fraction in spread.clone().chain(spread.take(count / 2).map(|fraction| fraction.powi(3))).chain([1.0]) {
-            let Some(world) = reference.state(fraction * end, &mut state) else { continue };
+            let Some(exact) = reference.at(covered.at(fraction), &mut state) else { continue };
+            let Some(world) = exact.dynamics.as_particles() else { continue };
             for particle in 0..world.count() {
-                self.cover(particle, world.vector(&state.x, particle));
+                self.cover(particle, world.vector(&exact.state.x, particle));
             }
         }
     }

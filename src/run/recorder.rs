@@ -3,12 +3,12 @@
 use std::ops::RangeInclusive;
 
 use super::background::{Background, LaneMarks};
-use super::ledger::{Marks, Sample, distance_between};
+use super::marks::{Marks, TrueMarks};
 use super::own_steps::OwnMarks;
-use super::recording::{Moment, WHOLE};
-use super::{Channel, Recording, Setup, Simulation};
+use super::quantity::Observation;
+use super::recording::WHOLE;
+use super::{Quantity, Recording, Setup, Simulation};
 use crate::base::progress::Budget;
-use crate::physics::State;
 use crate::scenario::LaneSpec;
 
 /// The most own steps of an adaptive lane that are kept in all, or in a bucket of a long run.
@@ -22,23 +22,7 @@ pub(super) struct Recorder {
     marks: LaneMarks,
     pub background: Background,
     /// At each step of a batch.
-    truth: Vec<Moment>,
-}
-
-/// The reference at time `t`. The sample `index` of each of `lanes` that has one gets its distance from it.
-fn measure<'a>(
-    setup: &Setup,
-    [place, t]: [f64; 2],
-    index: usize,
-    lanes: impl Iterator<Item = &'a mut Marks>,
-    scratch: &mut State,
-) -> Moment {
-    let exact = setup.reference.read(t, scratch);
-    let count = setup.scenario.equations().map_or(0, |equations| equations.unknowns.len());
-    for marks in lanes.filter(|marks| count > 0 && index < marks.samples.len()) {
-        marks.samples[index].distance = distance_between(&marks.unknowns[index * count..][..count], &scratch.x);
-    }
-    (place, t, exact)
+    truth: TrueMarks,
 }
 
 impl Recorder {
@@ -53,7 +37,8 @@ impl Recorder {
             (Marks::default(), (lane.is_adaptive() || (lane.substeps > 1 && fits)).then(OwnMarks::default))
         };
         let marks = setup.scenario.lanes().iter().map(marks).collect();
-        let mut recorder = Self { simulation, recording, marks, background: Background::default(), truth: Vec::new() };
+        let mut recorder =
+            Self { simulation, recording, marks, background: Background::default(), truth: TrueMarks::default() };
         recorder.record_first();
         recorder
     }
@@ -62,12 +47,7 @@ impl Recorder {
         let first = *self.recording.steps().start();
         if self.simulation.step() == first {
             for row in self.simulation.rows().iter().filter(|row| row.step() == first) {
-                self.recording.add(
-                    self.simulation.setup(),
-                    row.lane,
-                    &[row.mark],
-                    &[(first as f64, row.t(), row.exact)],
-                );
+                self.recording.add(self.simulation.setup(), row.lane, [row.observation()].into_iter());
                 self.recording.thin(row.lane, true);
             }
         }
@@ -93,7 +73,7 @@ impl Recorder {
         for (lane, (marks, own)) in self.marks.iter_mut().enumerate() {
             marks.clear();
             if let Some(own) = own {
-                let kept = if recording.stride() == 1 { recording.column(lane, Channel::Step).len() } else { 0 };
+                let kept = if recording.stride() == 1 { recording.column(lane, Quantity::Step).len() } else { 0 };
                 *own = OwnMarks {
                     room: OWN_STEPS.saturating_sub(kept),
                     sizes: std::mem::take(&mut recording.sizes[lane]),
@@ -106,43 +86,31 @@ impl Recorder {
         }
 
         let setup = self.simulation.setup();
-        let mut scratch = State::default();
+
         let longest = self.marks.iter().map(|(marks, _)| marks.samples.len()).max().unwrap_or(0);
-        self.truth.clear();
-        for (index, step) in (from + 1..=to).take(longest).enumerate() {
-            let place = [step as i64 as f64, setup.scenario.schedule().time(step)];
-            self.truth.push(measure(setup, place, index, self.marks.iter_mut().map(|(marks, _)| marks), &mut scratch));
-        }
+        let place = |step: u64| [step as i64 as f64, setup.scenario.schedule().time(step)];
+        self.truth.measure(setup, (from + 1..=to).take(longest).map(place));
         let bucket_ends = to.is_multiple_of(recording.stride()) || to == last;
         for (index, ((marks, own), lane)) in self.marks.iter_mut().zip(self.simulation.lanes()).enumerate() {
             if let Some(own) = own {
-                let (samples, truth) = merged(setup, (&marks.samples, &self.truth), own, &mut scratch);
-                recording.add(setup, index, &samples, &truth);
+                add_with_own_steps(recording, setup, index, marks.beside(&self.truth, setup).collect(), own);
                 recording.sizes[index] = std::mem::take(&mut own.sizes);
                 recording.lacks_own_steps |= own.is_incomplete;
             } else {
-                recording.add(setup, index, &marks.samples, &self.truth);
+                recording.add(setup, index, marks.beside(&self.truth, setup));
             }
             recording.thin(index, bucket_ends || lane.stop().is_some());
         }
     }
 }
 
-/// A lane's rows, each after the own steps that lead up to it.
-fn merged(
-    setup: &Setup,
-    (rows, truth): (&[Sample], &[Moment]),
-    own: &mut OwnMarks,
-    scratch: &mut State,
-) -> (Vec<Sample>, Vec<Moment>) {
-    let mut all = (Vec::new(), Vec::new());
-    let mut places = own.places.iter().enumerate().peekable();
-    for (&row, &moment) in rows.iter().zip(truth) {
-        while let Some((index, &place)) = places.next_if(|(_, [place, _])| *place < moment.0) {
-            let moment = measure(setup, place, index, [&mut own.marks].into_iter(), scratch);
-            all.extend([(own.marks.samples[index], moment)]);
-        }
-        all.extend([(row, moment)]);
-    }
-    all
+/// Adds a lane's rows, each after the own steps that lead up to it.
+fn add_with_own_steps(recording: &mut Recording, setup: &Setup, lane: usize, rows: Vec<Observation>, own: &OwnMarks) {
+    let last = rows.last().map_or(f64::NEG_INFINITY, |row| row.step);
+    let mut truth = TrueMarks::default();
+    truth.measure(setup, own.places.iter().copied().take_while(|[place, _]| *place < last));
+    let mut all = rows;
+    all.extend(own.marks.beside(&truth, setup));
+    all.sort_by(|a, b| a.step.total_cmp(&b.step));
+    recording.add(setup, lane, all.iter().copied());
 }

@@ -5,69 +5,23 @@
 
 use std::ops::RangeInclusive;
 
-use super::Setup;
-use super::ledger::Sample;
 use super::own_steps::StepSizes;
-use crate::physics::{Reading, System};
+use super::quantity::Observation;
+use super::{Quantity, Setup};
+use crate::numerics::extreme_rows;
 
 /// Runs up to this long keep every step.
 pub(super) const WHOLE: u64 = 16_384;
 /// The most buckets in a longer run. There are at least half as many: a few per pixel of a lane.
 const BUCKETS: u64 = 2048;
 
-/// A recorded quantity. The numbers are axes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Channel {
-    /// Of the scenario's grid. A lane's own steps lie between whole numbers.
-    Step,
-    Time,
-    Energy,
-    /// Joules beyond what the lane should have, with the walls' share. Divided by the scale it is drift, or else balance.
-    Excess,
-    /// Energy over the reference's energy.
-    Ratio,
-    Error,
-    WallEnergy,
-    Position(usize),
-    Velocity(usize),
-    Momentum(usize),
-    /// Of typed equations: the point in the phase plane, and the last ball that they draw.
-    Plane(usize),
-    Ball(usize),
-}
-
-impl Channel {
-    /// NaN where the run has no such value.
-    #[inline(always)]
-    pub(super) fn of(self, setup: &Setup, (step, t): (f64, f64), mark: &Sample, exact: Option<&Reading>) -> f64 {
-        let reading = &mark.reading;
-        match self {
-            Self::Step => step,
-            Self::Time => t,
-            Self::Energy => reading.energy,
-            Self::Excess => setup.excess(mark, exact).unwrap_or(f64::NAN),
-            // A reference that has decayed to nothing leaves no ratio.
-            Self::Ratio => {
-                exact.filter(|exact| exact.energy > 1e-290).map_or(f64::NAN, |exact| reading.energy / exact.energy)
-            }
-            Self::Error => setup.error(mark, exact).unwrap_or(f64::NAN),
-            Self::Plane(axis) => reading.plane[axis],
-            Self::Ball(axis) => reading.ball[axis],
-            Self::WallEnergy => mark.ledger.wall_energy,
-            Self::Position(axis) => reading.x[axis],
-            Self::Velocity(axis) => reading.v[axis],
-            Self::Momentum(axis) => reading.momentum[axis],
-        }
-    }
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct Recording {
     steps: RangeInclusive<u64>,
     /// Steps per bucket, a power of two. A bucket ends at each multiple of it.
     stride: u64,
-    channels: Vec<Channel>,
-    /// By lane, then by channel. All of a lane's columns have one entry per kept step.
+    quantities: Vec<Quantity>,
+    /// By lane, then by quantity. All of a lane's columns have one entry per kept step.
     lanes: Vec<Vec<Vec<f64>>>,
     /// By lane: the steps of the unfinished bucket that are still candidates.
     open: Vec<Vec<Vec<f64>>>,
@@ -77,34 +31,34 @@ pub(crate) struct Recording {
     pub(super) lacks_own_steps: bool,
 }
 
-/// A place on the grid, its time, and the reference there.
-pub(super) type Moment = (f64, f64, Option<Reading>);
-
 impl Recording {
     pub(super) fn new(setup: &Setup, steps: RangeInclusive<u64>) -> Self {
-        use Channel::*;
+        use Quantity::*;
 
         let span = steps.end() - steps.start();
-        let mut channels = vec![Step, Time, Error];
-        match setup.scenario.system() {
-            System::Particles(model) => {
-                channels.extend([Energy, Excess, Ratio].into_iter().chain(model.walls.map(|_| WallEnergy)));
-                channels.extend((0..model.dimension).flat_map(|axis| [Position(axis), Velocity(axis), Momentum(axis)]));
-            }
-            System::Equations(equations) => {
-                channels.extend([Position(0), Velocity(0), Plane(0), Plane(1)]);
-                channels.extend([Energy, Excess, Ratio].into_iter().filter(|_| equations.energy.is_some()));
-                channels.extend([Ball(0), Ball(1)].into_iter().filter(|_| equations.has_drawing()));
-            }
+        let system = setup.scenario.system();
+        // Each with whether the system has it.
+        let mut quantities = vec![(Step, true), (Time, true), (Error, true), (WallEnergy, system.contact.is_some())];
+        quantities.extend([Energy, Excess, Ratio].map(|quantity| (quantity, system.has_energy)));
+        for axis in 0..system.dimension {
+            quantities.extend([
+                (Position(axis), true),
+                (Velocity(axis), true),
+                (Momentum(axis), system.mass.is_some()),
+            ]);
         }
-        let empty = vec![vec![Vec::new(); channels.len()]; setup.scenario.lanes().len()];
+        quantities
+            .extend((0..2).flat_map(|axis| [(Plane(axis), system.plane.is_some()), (Ball(axis), system.has_drawing)]));
+        let quantities: Vec<Quantity> =
+            quantities.into_iter().filter_map(|(quantity, exists)| exists.then_some(quantity)).collect();
+        let empty = vec![vec![Vec::new(); quantities.len()]; setup.scenario.lanes().len()];
         let stride = if span <= WHOLE { 1 } else { span.div_ceil(BUCKETS).next_power_of_two() };
         let mut lanes = empty.clone();
         for column in lanes.iter_mut().flatten() {
             column.reserve_exact(span.min(WHOLE) as usize + 1);
         }
         let sizes = vec![StepSizes::default(); lanes.len()];
-        Self { steps, stride, channels, lanes, open: empty, sizes, lacks_own_steps: false }
+        Self { steps, stride, quantities, lanes, open: empty, sizes, lacks_own_steps: false }
     }
 
     /// The steps that it is for, though it may not have reached them all yet.
@@ -128,14 +82,14 @@ impl Recording {
     }
 
     /// One quantity of one lane at the kept steps, in order. Empty if the system has no such thing.
-    pub(crate) fn column(&self, lane: usize, channel: Channel) -> &[f64] {
-        let index = self.channels.iter().position(|known| *known == channel);
+    pub(crate) fn column(&self, lane: usize, channel: Quantity) -> &[f64] {
+        let index = self.quantities.iter().position(|known| *known == channel);
         index.and_then(|index| self.lanes.get(lane)?.get(index)).map_or(&[], Vec::as_slice)
     }
 
     /// How many of a lane's kept steps are at or before `step`.
     pub(crate) fn count_through(&self, lane: usize, step: u64) -> usize {
-        self.column(lane, Channel::Step).partition_point(|&kept| kept <= step as f64)
+        self.column(lane, Quantity::Step).partition_point(|&kept| kept <= step as f64)
     }
 
     /// Forgets everything after `step`, which must end a bucket.
@@ -150,18 +104,20 @@ impl Recording {
     }
 
     /// Adds steps of a lane, which do not pass the end of a bucket unless all are kept.
-    pub(super) fn add(&mut self, setup: &Setup, lane: usize, marks: &[Sample], truth: &[Moment]) {
+    pub(super) fn add<'a>(&mut self, setup: &Setup, lane: usize, steps: impl Iterator<Item = Observation<'a>> + Clone) {
         let columns = if self.stride == 1 { &mut self.lanes[lane] } else { &mut self.open[lane] };
-        for (column, &channel) in columns.iter_mut().zip(&self.channels) {
-            let rows = marks.iter().zip(truth);
-            // One loop per channel, so that none of them decides what to store at every step.
+        for (column, &quantity) in columns.iter_mut().zip(&self.quantities) {
+            // Each quantity in the list gets a loop of its own, which does not decide what to store at every step.
             macro_rules! fill {
                 ($($variant:ident $(($axis:ident))?),*) => {
-                    match channel {$(Channel::$variant $(($axis))? => column.extend(rows.map(move |(mark, (place, t, exact))| {
-                        Channel::$variant $(($axis))?.of(setup, (*place, *t), mark, exact.as_ref())
-                    })),)*}
+                    match quantity {
+                        $(Quantity::$variant $(($axis))? => {
+                            column.extend(steps.clone().map(move |step| Quantity::$variant $(($axis))?.of(setup, &step)))
+                        })*
+                        _ => column.extend(steps.clone().map(|step| quantity.of(setup, &step))),
+                    }
                 };
-            }
+}
             fill!(
                 Step,
                 Time,
@@ -169,7 +125,6 @@ impl Recording {
                 Excess,
                 Ratio,
                 Error,
-                WallEnergy,
                 Position(axis),
                 Velocity(axis),
                 Momentum(axis),
@@ -183,19 +138,9 @@ impl Recording {
     pub(super) fn thin(&mut self, lane: usize, complete: bool) {
         let open = &mut self.open[lane];
         let Some(last) = open[0].len().checked_sub(1) else { return };
-        let mut kept = vec![last];
         // Step and time only ever rise.
-        for column in &open[2..] {
-            let mut least = (last, f64::INFINITY);
-            let mut greatest = (last, f64::NEG_INFINITY);
-            for (index, &value) in column.iter().enumerate() {
-                least = if value <= least.1 { (index, value) } else { least };
-                greatest = if value >= greatest.1 { (index, value) } else { greatest };
-            }
-            kept.extend([least.0, greatest.0]);
-        }
-        kept.sort_unstable();
-        kept.dedup();
+        let mut kept = extreme_rows(open[2..].iter().map(|column| column.iter().copied()));
+        kept.extend((kept.last() != Some(&last)).then_some(last));
         for (column, filed) in open.iter_mut().zip(&mut self.lanes[lane]) {
             for (to, &from) in kept.iter().enumerate() {
                 column[to] = column[from];

@@ -3,7 +3,7 @@
 use super::*;
 use crate::base::progress::Budget;
 use crate::methods::Builtin;
-use crate::physics::reference::tests::assert_near;
+use crate::reference::tests::assert_near;
 use crate::scenario::Scenario;
 
 fn scenario(text: &str) -> Scenario {
@@ -51,15 +51,15 @@ fn the_default_scenario() {
             assert_near(value, expected, 1e-11);
         }
         assert_near(end.drift().unwrap(), expected[4], 1e-7);
-        assert_near(first.exact.unwrap().v.x, -3.34743740884, 1e-11);
-        assert_near(end.exact.unwrap().x.x, 0.0464470527914, 1e-11);
+        assert_near(first.exact().unwrap().v.x, -3.34743740884, 1e-11);
+        assert_near(end.exact().unwrap().x.x, 0.0464470527914, 1e-11);
     }
 }
 
 #[test]
 fn fiedlers_falling_body() {
     let row = last(&builtin("free-fall", &[]));
-    assert_eq!((row.position()[0], row.exact.unwrap().x.x), (450.0, 500.0));
+    assert_eq!((row.position()[0], row.exact().unwrap().x.x), (450.0, 500.0));
     let fine = builtin("free-fall", &[("dt", "0.01"), ("methods", "euler@f32,euler")]);
     let rows = rows_at(&fine, 1000);
     assert_eq!(format!("{:.6} {:.6}", rows[0].position()[0], rows[0].velocity()[0]), "499.497070 99.999046");
@@ -93,7 +93,7 @@ fn verlets_velocity_does_not_lag() {
     let mut timeline =
         Timeline::new(&scenario("dt = 0.1; steps = 10000; methods = 'verlet'; [oscillator]; stiffness = 1"));
     timeline.run_ahead(Budget::UNLIMITED);
-    let energies = timeline.recording().column(0, Channel::Energy);
+    let energies = timeline.recording().column(0, Quantity::Energy);
     assert_eq!(energies.len(), 10_001);
     assert!(energies.iter().all(|energy| (0.49875 - 1e-12..=0.5 + 1e-12).contains(energy)));
 }
@@ -129,8 +129,8 @@ fn large_damping_reverses_the_linear_factor_with_a_warning() {
     let rows = rows_at(&heavy, 1);
     assert_eq!(rows[1].velocity()[0], -1.5);
     assert_near(rows[2].velocity()[0], 0.285714, 2e-6);
-    assert_near(rows[2].exact.unwrap().v.x, 0.082085, 1e-6);
-    assert!(warnings(&Setup::new(&heavy))[0].contains("reverses"));
+    assert_near(rows[2].exact().unwrap().v.x, 0.082085, 1e-6);
+    assert!(warnings(&Setup::new(&heavy))[0].message().contains("reverses"));
     assert!(warnings(&Setup::new(&heavy.with("methods", "linear-damping@x4").unwrap())).is_empty());
 }
 
@@ -177,8 +177,12 @@ fn the_tutorials_ball() {
 fn the_drift_of_a_method_that_falls_exactly_is_all_from_the_walls() {
     // Verlet and RK4 are exact under constant gravity, so all their change of energy is the walls'.
     for row in &rows_at(&builtin("ball", &[]), 1200)[3..] {
-        assert!(row.wall_energy().abs() > 1.0, "{row:?}");
-        assert_near(row.drift().unwrap(), row.scaled(row.wall_energy()).unwrap(), 1e-9);
+        assert!(row.value("wall_energy").unwrap().abs() > 1.0, "{row:?}");
+        assert_near(
+            row.drift().unwrap(),
+            Setup::new(&builtin("ball", &[])).drift(row.value("wall_energy").unwrap()),
+            1e-9,
+        );
     }
 }
 
@@ -187,11 +191,11 @@ fn order(scenario: &Scenario) -> f64 {
     let error = |scenario: &Scenario| {
         let fixed = crate::scenario::LaneSpec::fixed(scenario.lanes()[0].method.clone(), scenario.precision());
         let mut run = Run::new(&scenario.trial(scenario.dt(), scenario.duration(), vec![fixed]));
-        let omega = Setup::new(scenario).reference.omega();
+        let omega = Setup::new(scenario).reference.omega().unwrap();
         let errors = (0..20).map(|_| {
             run.advance(scenario.steps() / 20);
             let row = run.rows().remove(0);
-            row.error().unwrap().hypot(row.reading().v.distance(row.exact.unwrap().v) / omega)
+            row.error().unwrap().hypot(row.reading().v.distance(row.exact().unwrap().v) / omega)
         });
         errors.fold(0.0, f64::max)
     };
@@ -248,15 +252,15 @@ fn a_traced_step_is_the_real_step() {
                 Simulation::new(&builtin(name, &[("methods", &all_methods()), ("precision", precision)]));
             for step in 1..=3 {
                 let traces: Vec<StepTrace> = (0..Builtin::ALL.len())
-                    .map(|lane| simulation.take_apart(lane).and_then(|(step, _)| step.particles()).unwrap())
+                    .map(|lane| simulation.take_apart(lane).map(|(step, _)| step).unwrap())
                     .collect();
                 simulation.advance_to(step);
                 let lanes = simulation.setup().scenario.lanes();
                 for (traced, row) in
                     traces.iter().zip(simulation.rows()).filter(|(_, row)| !lanes[row.lane].is_adaptive())
                 {
-                    assert_eq!(traced.trace.to, (row.reading().x, row.reading().v), "{name} {}", row.method());
-                    assert_eq!(traced.after, *row.reading());
+                    assert_eq!(traced.traces[0].to, (row.reading().x, row.reading().v), "{name} {}", row.method());
+                    assert_eq!(traced.after.read(), *row.reading());
                 }
             }
         }
@@ -294,8 +298,8 @@ fn seeking_across_events_and_a_tear_gives_the_same_bits() {
         unbroken.advance_to(step);
         timeline.seek(step, Budget::UNLIMITED);
         assert_eq!(states(timeline.now()), states(&unbroken), "step {step}");
-        let whole =
-            timeline.now().lanes()[0].world().unwrap().intact_springs().count() == sheet.model().unwrap().springs.len();
+        let whole = timeline.now().lanes()[0].dynamics().as_particles().unwrap().intact_springs().count()
+            == sheet.system().as_particles().unwrap().springs.len();
         assert_eq!(whole, step < 72, "step {step}");
     }
 }
@@ -303,7 +307,7 @@ fn seeking_across_events_and_a_tear_gives_the_same_bits() {
 #[test]
 fn the_energy_balance_closes_across_wind_a_blow_and_a_tear() {
     let row = rows_at(&tearing_sheet().with("methods", "rk4").unwrap(), 200).remove(0);
-    assert!(row.drift().is_none() && row.balance().unwrap().abs() < 1e-3, "{:?}", row.balance());
+    assert!(row.drift().is_none() && row.value("balance").unwrap().abs() < 1e-3, "{:?}", row.value("balance"));
 }
 
 #[test]
@@ -312,7 +316,7 @@ fn one_thread_and_many_give_the_same_bits() {
         "dt = 0.001; steps = 3; gravity = [0, -10, 0]; damping = 0.5; quadratic_drag = 0.3; methods = 'verlet@f32,rk4'; \
          [cloth]; columns = 61; rows = 90; mass = 0.01; stiffness = 20; [[event]]; step = 1; force = [0.01, 0, 0.02]",
     );
-    assert_eq!(Simulation::new(&large).lanes()[0].world().unwrap().most_threads(), 3);
+    assert_eq!(Simulation::new(&large).lanes()[0].dynamics().as_particles().unwrap().most_threads(), 3);
     for scenario in [tearing_sheet(), large] {
         let on = |threads| {
             let mut simulation = Simulation::new(&scenario);
@@ -325,12 +329,12 @@ fn one_thread_and_many_give_the_same_bits() {
 }
 
 #[test]
-fn a_frame_leaves_even_a_quick_numerical_reference_for_later() {
+fn a_frame_leaves_what_it_cannot_solve_of_a_reference_for_later() {
     let scenario = builtin("elastic-pendulum", &[("steps", "2")]);
-    let mut timeline = Timeline::within(&scenario, Budget::millis(60_000));
+    let mut timeline = Timeline::within(&scenario, Budget::millis(0));
     assert!(timeline.setup().reference.is_pending());
     assert!(timeline.solve(Budget::UNLIMITED));
-    assert_eq!(timeline.setup().reference.end(), Some(2.0 / 60.0));
+    assert_eq!(timeline.setup().reference.covered().unwrap().end, 2.0 / 60.0);
 }
 
 #[test]
@@ -346,7 +350,7 @@ fn an_event_added_mid_run_gives_the_run_that_always_had_it() {
         timeline.seek(40_000, Budget::UNLIMITED);
     }
     assert_eq!(states(changed.now()), states(fresh.now()));
-    assert_eq!(changed.recording().column(0, Channel::Excess), fresh.recording().column(0, Channel::Excess));
+    assert_eq!(changed.recording().column(0, Quantity::Excess), fresh.recording().column(0, Quantity::Excess));
 }
 
 #[test]
@@ -355,11 +359,11 @@ fn a_long_run_keeps_its_peaks_and_can_be_zoomed() {
                 [[event]]; step = 54321; impulse = 2";
     let mut timeline = Timeline::new(&scenario(kick));
     timeline.run_ahead(Budget::UNLIMITED);
-    let speeds = timeline.recording().column(0, Channel::Velocity(0));
+    let speeds = timeline.recording().column(0, Quantity::Velocity(0));
     assert!(speeds.len() < 20_000);
     assert_eq!(speeds.iter().copied().fold(0.0, f64::max), 2.0 * (1.0 - 50.0 * 0.01));
     timeline.focus(Some(54_300..=54_400), Budget::UNLIMITED);
-    assert!(timeline.focused().column(0, Channel::Step).iter().copied().eq((54_300..=54_400).map(f64::from)));
+    assert!(timeline.focused().column(0, Quantity::Step).iter().copied().eq((54_300..=54_400).map(f64::from)));
 }
 
 #[test]

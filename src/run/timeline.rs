@@ -10,7 +10,7 @@ use super::checkpoints::Checkpoints;
 use super::recorder::Recorder;
 use super::{FormulaRun, Recording, Setup, Simulation};
 use crate::base::progress::Budget;
-use crate::physics::reference::{EnergyScale, Solving};
+use crate::reference::{EnergyScale, Solving};
 use crate::scenario::Scenario;
 
 #[derive(Debug)]
@@ -54,7 +54,7 @@ impl Timeline {
         }
     }
 
-    /// The same, with no more than `budget` spent on the reference. [`Self::solve`] does the rest.
+    /// With the cursor at step 0, and no more than `budget` spent on the reference. [`Self::solve`] does the rest.
     pub(crate) fn within(scenario: &Scenario, budget: Budget) -> Self {
         let (setup, solving) = Setup::within(scenario, budget);
         Self { solving, ..Self::start(setup) }
@@ -214,7 +214,7 @@ impl Timeline {
     pub(crate) fn change(&mut self, scenario: &Scenario, budget: Budget) {
         let (setup, solving) = Setup::within(scenario, budget);
         let (old, was_pending) = (self.setup(), self.setup().reference.is_pending());
-        let shared = shared_steps(old, &setup).filter(|_| scenario.model().is_some());
+        let shared = shared_steps(old, &setup);
         let retunes = |scenario: &Scenario| {
             scenario
                 .schedule()
@@ -230,9 +230,7 @@ impl Timeline {
         let kept_scale =
             has_a_past.then(|| self.kept_scale.or_else(|| (!was_pending).then(|| old.reference.scale()))).flatten();
         // Until the reference is there, the old scale and frame keep the picture still.
-        let is_alike = old.scenario.model().map(|model| model.particles.len())
-            == scenario.model().map(|model| model.particles.len());
-        if is_alike && (kept_scale.is_some() || solving.is_some()) {
+        if kept_scale.is_some() || solving.is_some() {
             setup.borrow_reach(old);
         }
         if let Some(scale) = kept_scale.or_else(|| solving.as_ref().map(|_| old.reference.scale())) {
@@ -261,8 +259,8 @@ impl Timeline {
 fn shared_steps(old: &Setup, new: &Setup) -> Option<u64> {
     let a = &old.scenario;
     let b = &new.scenario;
-    let alike = (a.dt(), a.steps(), a.track(), a.lanes(), a.system())
-        == (b.dt(), b.steps(), b.track(), b.lanes(), b.system())
+    let alike = (a.dt(), a.steps(),  a.lanes(), a.system())
+        == (b.dt(), b.steps(),  b.lanes(), b.system())
         && old.reference.kind() == new.reference.kind()
 // An own step is cut short by an event that lies ahead of the grid.
 && !a.lanes().iter().any(|lane| lane.is_adaptive());

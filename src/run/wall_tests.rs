@@ -1,7 +1,7 @@
 //! What walls do to a dropped ball.
 
 use super::*;
-use crate::physics::reference::tests::assert_near;
+use crate::reference::tests::assert_near;
 use crate::scenario::Scenario;
 
 fn bounce(changes: &[(&str, &str)]) -> Scenario {
@@ -74,7 +74,7 @@ spring = [{ between = ['a', 'b'], stiffness = 0, break_above = 99 }]";
     let last = rows.last().unwrap();
     let gained = last.energy() - rows[0].energy();
     assert!(gained > 0.1 && last.drift().is_none());
-    assert_near(last.balance().unwrap(), last.scaled(gained).unwrap(), 1e-9);
+    assert_near(last.value("balance").unwrap(), Setup::new(&Scenario::from_toml(text).unwrap()).drift(gained), 1e-9);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! What a user should be told about a run before trusting it.
 
 use super::Setup;
+use crate::base::error::Warning;
 use crate::base::i18n::tr;
 use crate::base::text::number;
 use crate::methods::Builtin;
@@ -9,52 +10,50 @@ use crate::scenario::Scenario;
 /// Where the backward step of `yoshida4` divides by zero.
 const YOSHIDA_POLE: f64 = 1.1748;
 
-/// Whole sentences, in the current language.
-pub(crate) fn warnings(setup: &Setup) -> Vec<String> {
+/// Each is a whole sentence in the current language, with its place in the scenario's text.
+pub(crate) fn warnings(setup: &Setup) -> Vec<Warning> {
+    let (scenario, system) = (&setup.scenario, setup.scenario.system());
     let mut found = Vec::new();
     let largest = largest_damping_step(&setup.scenario);
-    let acts_between_steps = setup
-        .scenario
-        .model()
-        .is_some_and(|model| model.can_tear() || (model.walls.is_some() && !model.has_exact_contact()));
+    let acts_between_steps = system.can_tear || system.puts_back();
     for lane in setup.scenario.lanes() {
         let q = largest / f64::from(lane.substeps);
         let q_text = number::pretty(q, 3);
         let factor = number::pretty(1.0 - q, 3);
-        let warning = match lane.method.builtin() {
+        let (key, message) = match lane.method.builtin() {
             None if lane.method.rule().is_some_and(|rule| rule.ignores_dt()) => {
-                tr!(rule_ignores_dt, name = lane.method.id())
+                ("methods", tr!(rule_ignores_dt, name = lane.method.id()))
             }
-            _ if lane.is_adaptive() && acts_between_steps => tr!(walls_act_between_own_steps).to_owned(),
+            _ if lane.is_adaptive() && acts_between_steps => ("methods", tr!(walls_act_between_own_steps).to_owned()),
             _ if lane.is_adaptive() => continue,
-            Some(Builtin::LinearDamping) if (q - 1.0).abs() < 1e-9 => tr!(damping_freezes).to_owned(),
-            Some(Builtin::LinearDamping) if q > 1.0 => {
-                tr!(damping_reverses, q = q_text, factor = factor)
-            }
+            Some(Builtin::LinearDamping) if (q - 1.0).abs() < 1e-9 => ("dt", tr!(damping_freezes).to_owned()),
+            Some(Builtin::LinearDamping) if q > 1.0 => ("dt", tr!(damping_reverses, q = q_text, factor = factor)),
             Some(Builtin::Yoshida4) if (q / YOSHIDA_POLE - 1.0).abs() < 0.1 => {
-                tr!(yoshida_divides_by_zero, q = q_text)
+                ("dt", tr!(yoshida_divides_by_zero, q = q_text))
             }
             _ => continue,
         };
+        let warning = scenario.blame_key(key, Warning::input(message));
         if !found.contains(&warning) {
             found.push(warning);
         }
     }
-    found.extend(setup.reference.equations().and_then(|reference| reference.refusal()));
-    found.extend(setup.reference.note());
+    let refusal = setup.reference.refusal();
+    found.extend(refusal.map(|refusal| scenario.blame_equations(&refusal.span, Warning::input(refusal.describe()))));
+    found.extend(setup.reference.note().map(|note| scenario.blame_key("duration", Warning::input(note))));
     found
 }
 
 /// The largest `k·dt` of any step of the run.
 fn largest_damping_step(scenario: &Scenario) -> f64 {
     let schedule = scenario.schedule();
-    let mut k = scenario.system().damping();
+    let mut k = scenario.system().damping;
     let mut largest = 0.0_f64;
     let mut step = 0;
     loop {
         let (events, next) = schedule.events_at(step);
         for event in events {
-            k = event.action.system().map_or(k, |system| system.damping());
+            k = event.action.system().map_or(k, |system| system.damping);
         }
         largest = largest.max(k * schedule.dt(step));
         match next.filter(|&next| next < scenario.steps()) {

@@ -7,7 +7,7 @@ use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
 use crate::base::text::names;
 use crate::formula;
-use crate::physics::Vector;
+use crate::system::Vector;
 
 /// Keys that say the same thing two ways, so that setting one removes the other.
 const RIVALS: [[&str; 2]; 3] = [["steps", "duration"], ["stiffness", "omega"], ["pluck", "mode"]];
@@ -127,7 +127,7 @@ pub(super) fn set(root: &mut Table, path: &str, value: &Value) -> Result<()> {
     };
     if let Some(line) = super::equations::line_of(path) {
         let text = entry(root, "equations").and_then(Item::as_str).ok_or_else(unusable)?;
-        let text = crate::physics::equations::rewrite(text, line, &super::equations::as_formula(value))?;
+        let text = crate::system::equations::rewrite(text, line, &super::equations::as_formula(value))?;
         put(root, "equations", &text.into());
         return Ok(());
     }
@@ -170,7 +170,7 @@ impl Edit<'_> {
 
     /// A vector as this scenario's files write it.
     pub(crate) fn vector(&self, vector: Vector) -> Value {
-        match self.before.system().dimension() {
+        match self.before.system().dimension {
             1 => vector.x.into(),
             dimension => vector.to_array().into_iter().take(dimension).collect(),
         }
@@ -195,10 +195,9 @@ impl Edit<'_> {
 
     /// A drive with no `particle` acts on the file's own track, and must not follow a new one.
     fn fix_drive(&mut self) -> Result<()> {
-        let Some(model) = self.before.model() else { return Ok(()) };
-        match (model.forces.drive, entry(self.document.as_table(), "drive").and_then(Item::as_table_like)) {
-            (Some(drive), Some(table)) if entry(table, "particle").is_none() => {
-                self.set("drive.particle", &model.particles[drive.particle].name)
+        match entry(self.document.as_table(), "drive").and_then(Item::as_table_like) {
+            Some(table) if entry(table, "particle").is_none() => {
+                self.set("drive.particle", &self.before.system().followed)
             }
             _ => Ok(()),
         }
@@ -222,7 +221,7 @@ impl Edit<'_> {
     /// Restates a length given in steps as a duration, so that it outlasts a change of dt.
     pub(crate) fn keep_duration(&mut self) -> Result<()> {
         match entry(self.document.as_table(), "steps") {
-            Some(_) => self.set("duration", self.before.duration()),
+            Some(_) => self.set("duration", self.before.span().length()),
             None => Ok(()),
         }
     }

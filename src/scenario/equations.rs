@@ -1,5 +1,6 @@
 //! The key `equations`, and the scenarios that are made from it.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use toml_edit::{DocumentMut, Value};
@@ -9,7 +10,7 @@ use super::{LaneSpec, Scenario};
 use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
 use crate::base::text::{self, names};
-use crate::physics::{Equations, System};
+use crate::system::{Equations, System};
 
 /// The keys that describe particles.
 const RIVALS: [&str; 10] =
@@ -37,15 +38,8 @@ pub(super) fn read(root: &Section, file: &str) -> Result<Option<Arc<Equations>>>
     RIVALS.iter().try_for_each(|rival| root.either("equations", rival))?;
     let damping = root.get("damping", Field::non_negative)?.unwrap_or(0.0);
     let equations = Equations::parse(typed, damping).map_err(|error| {
-        // The fault moves to its place in the file. Escapes may hide the equations' own text there, but not its line.
         let string = root.item("equations").and_then(|item| item.span()).unwrap_or(0..0);
-        let moved = error.place().and_then(|place| {
-            let raw = file.get(string.clone())?;
-            let line_start = typed[..place.span.start].rfind('\n').map_or(0, |at| at + 1);
-            let line = typed[line_start..].lines().next().filter(|line| !line.is_empty());
-            let start = string.start + raw.find(typed).or_else(|| raw.find(line?)?.checked_sub(line_start))?;
-            Some(start + place.span.start..start + place.span.end)
-        });
+        let moved = error.place().and_then(|place| place_in_file(file, &string, typed, &place.span));
         error.at(file, moved.unwrap_or(string))
     })?;
     if damping > 0.0 && equations.unknowns.iter().all(|unknown| unknown.velocity.is_none()) {
@@ -59,13 +53,22 @@ pub(super) fn read(root: &Section, file: &str) -> Result<Option<Arc<Equations>>>
     Ok(Some(Arc::new(equations)))
 }
 
+/// Where the bytes `span` of the equations are in the file, whose bytes `string` hold them. Escapes may hide the
+/// equations' own text there, but not its line.
+fn place_in_file(file: &str, string: &Range<usize>, typed: &str, span: &Range<usize>) -> Option<Range<usize>> {
+    let raw = file.get(string.clone())?;
+    let line_start = typed[..span.start].rfind('\n').map_or(0, |at| at + 1);
+    let line = typed[line_start..].lines().next().filter(|line| !line.is_empty());
+    let start = string.start + raw.find(typed).or_else(|| raw.find(line?)?.checked_sub(line_start))?;
+    Some(start + span.start..start + span.end)
+}
+
 /// Refuses a method that needs velocities where an unknown has none.
 pub(super) fn check_lanes(lanes: &[LaneSpec], system: &System) -> Result<()> {
-    if let Some(lane) = lanes.iter().find(|lane| lane.method.projects_springs() && system.model().is_none()) {
+    if let Some(lane) = lanes.iter().find(|lane| lane.method.projects_springs() && !lane.method.runs_on(system)) {
         return Err(Error::input(tr!(method_needs_springs, method = quote(lane.method.id()))));
     }
-    let first_order =
-        system.equations().and_then(|equations| equations.unknowns.iter().find(|unknown| unknown.velocity.is_none()));
+    let first_order = system.coordinates.iter().find(|coordinate| coordinate.velocity_name.is_none());
     let (Some(lane), Some(unknown)) = (lanes.iter().find(|lane| !lane.method.runs_on(system)), first_order) else {
         return Ok(());
     };
@@ -76,6 +79,15 @@ pub(super) fn check_lanes(lanes: &[LaneSpec], system: &System) -> Result<()> {
 }
 
 impl Scenario {
+    /// Points at these bytes of the equations.
+    pub(crate) fn blame_equations(&self, span: &Range<usize>, error: Error) -> Error {
+        let place = self.place_of("equations").zip(self.system().as_equations());
+        match place.and_then(|(string, equations)| place_in_file(self.to_toml(), &string, equations.text(), span)) {
+            Some(span) => error.at(self.to_toml(), span),
+            None => self.blame_key("equations", error),
+        }
+    }
+
     /// Equations with a time step, and nothing else. Errors point into `text`.
     pub(crate) fn of_equations(text: &str, dt: f64) -> Result<Self> {
         Equations::parse(text, 0.0)?;
@@ -89,11 +101,10 @@ impl Scenario {
     /// the new equations is left out: a method, what plots follow, the damping, or a later change of a line.
     pub(crate) fn with_equations(&self, text: &str) -> Result<Self> {
         let equations = Arc::new(Equations::parse(text, 0.0)?);
-        let system = System::Equations(Arc::clone(&equations));
-        let before = self.equations();
+        let system = System::from(Arc::clone(&equations));
+        let before = self.system().as_equations();
         let has_same_unknowns = before.is_some_and(|before| before.state_columns() == equations.state_columns());
-        let is_followable =
-            before.is_some_and(|before| equations.followable().any(|name| name == before.tracked_name()));
+        let is_followable = before.is_some_and(|before| equations.followable().any(|name| name == before.followed()));
         let has_velocities = equations.order() > equations.unknowns.len();
         let lanes: Vec<LaneSpec> =
             self.listed_lanes().iter().filter(|lane| lane.method.runs_on(&system)).cloned().collect();
@@ -118,7 +129,7 @@ impl Scenario {
                     edit.forget_heading();
                 }
                 if let Some(end) = equations.end.filter(|&end| before.and_then(|before| before.end) != Some(end)) {
-                    edit.set("duration", end)?;
+                    edit.set("duration", end - system.start_time)?;
                 }
                 edit.set("equations", text)
             })

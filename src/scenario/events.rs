@@ -12,7 +12,7 @@ use super::{edit, limits, read};
 use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
 use crate::base::text::names;
-use crate::physics::{Action, Equations, Event, Model, equations};
+use crate::system::{Action, Equations, Event, Model, equations};
 
 const KEYS: &[&str] = &["step", "particle", "dt", "set", "cut", "pinned", "position", "velocity", "force", "impulse"];
 
@@ -101,7 +101,7 @@ pub(super) fn of_equations(root: &Section, first: &Arc<Equations>) -> Result<Vec
         events.extend(section.get("dt", Field::positive)?.map(|dt| Event { step, action: Action::Dt(dt) }));
         if let Some(item) = section.item("set") {
             latest = rewritten(&latest, item, &mut bytes).map_err(|error| section.blame_key("set", error))?;
-            events.push(Event { step, action: Action::Rewrite(Arc::clone(&latest)) });
+            events.push(Event { step, action: Action::Retune(Arc::clone(&latest).into()) });
         }
         if events.len() == count {
             return Err(section.blame(
@@ -124,7 +124,7 @@ fn rewritten(before: &Equations, set: &toml_edit::Item, bytes: &mut u64) -> Resu
         }
         let value = item.as_value().map(super::equations::as_formula).unwrap_or_default();
         match super::equations::line_of(&path) {
-            Some(line) if !line.ends_with("0)") => text = equations::rewrite(&text, line, &value)?,
+            Some(line) if !equations::is_a_start(line) => text = equations::rewrite(&text, line, &value)?,
             None if names::same(&path, "damping") && before.order() > before.unknowns.len() => {
                 let negative =
                     || Error::input(tr!(key_must_be_expected, key = "`damping`", expected = tr!(zero_or_positive)));
@@ -145,7 +145,7 @@ fn rewritten(before: &Equations, set: &toml_edit::Item, bytes: &mut u64) -> Resu
     {
         return Err(Error::input(tr!(set_event_changes_the_columns)));
     }
-    after.following(before.tracked_name()).map(Arc::new)
+    after.following(before.followed()).map(Arc::new)
 }
 
 /// Turns each `set` into a model, by reading the scenario again with those keys changed.
@@ -162,7 +162,7 @@ impl Retuner<'_> {
         let Some(item) = event.item("set") else { return Ok(None) };
         let changes = item.as_table_like().ok_or_else(|| Error::input(tr!(set_event_example)))?;
         // Reading a listed particle or spring costs far more than generating one.
-        let weight = if self.model.shape == crate::physics::Arrangement::Particles { 8 } else { 1 };
+        let weight = if self.model.shape == crate::system::Arrangement::Particles { 8 } else { 1 };
         self.parts += weight * self.model.size() + 100;
         if self.parts > limits::RETUNED_PARTS {
             return Err(Error::input(tr!(too_many_set_events)));
@@ -184,10 +184,10 @@ impl Retuner<'_> {
             }
             edit::set(table, &path, value)?;
         }
-        let (model, _) = system::read(&Section::new(table, (self.text, None), read::KEYS)?)?;
+        let model = system::read(&Section::new(table, (self.text, None), read::KEYS)?)?;
         if !model.springs.iter().map(|spring| spring.ends).eq(self.model.springs.iter().map(|spring| spring.ends)) {
             return Err(Error::input(tr!(set_event_changes_the_structure)));
         }
-        Ok(Some(Action::Retune(Arc::new(model))))
+        Ok(Some(Action::Retune(model.into())))
     }
 }

@@ -9,7 +9,7 @@ use crate::base::i18n::tr;
 use crate::base::text::names;
 use crate::methods::rule::{self, Rule, SHIPPED, Shipped};
 use crate::methods::{Builtin, Method};
-use crate::physics::{Precision, System};
+use crate::system::{Precision, System};
 
 /// Where the names in a list of methods are looked up, besides what is built in.
 pub(super) struct Sources<'a> {
@@ -155,9 +155,11 @@ impl Scenario {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Load {
     pub particles: u64,
+    /// Those of all the particles, or the unknowns; and the numbers of the flat state.
+    pub coordinates: u64,
+    pub numbers: u64,
     /// Particles plus springs.
     pub size: u64,
-    pub dimension: u64,
     pub force_depends_on_velocity: bool,
     /// Of typed equations, and otherwise 0.
     pub operations: u64,
@@ -165,18 +167,13 @@ pub(super) struct Load {
 
 impl Load {
     pub(super) fn of(system: &System) -> Self {
-        let (particles, force_depends_on_velocity, operations) = match system {
-            System::Particles(model) => (model.particles.len(), model.force_depends_on_velocity(), 0),
-            System::Equations(equations) => {
-                (equations.order(), equations.depends_on_velocity(), equations.graph.len() as u64)
-            }
-        };
         Self {
-            particles: particles as u64,
-            size: system.size(),
-            dimension: system.dimension() as u64,
-            force_depends_on_velocity,
-            operations,
+            particles: system.points as u64,
+            coordinates: (system.points * system.coordinates.len()) as u64,
+            numbers: system.numbers,
+            size: system.size,
+            force_depends_on_velocity: system.depends_on_velocity,
+            operations: system.operations,
         }
     }
 }
@@ -191,24 +188,27 @@ fn costs(lanes: &[LaneSpec], load: Load) -> Vec<u64> {
 pub(super) fn check_load(lanes: &[LaneSpec], load: Load) -> Result<()> {
     limits::check(lanes.len() as u64 * load.particles, limits::PARTICLE_LANES, tr!(particles_over_all_lanes))?;
     for tableau in lanes.iter().filter_map(|lane| lane.method.tableau()).filter(|tableau| tableau.is_implicit()) {
-        let numbers = load.particles * if load.operations > 0 { 1 } else { 2 * load.dimension };
-        limits::check(numbers * tableau.stages() as u64, limits::COUPLED_NUMBERS, tr!(numbers_in_an_implicit_tableau))?;
+        limits::check(
+            load.numbers * tableau.stages() as u64,
+            limits::COUPLED_NUMBERS,
+            tr!(numbers_in_an_implicit_tableau),
+        )?;
     }
     let mut operations = 0;
     for (lane, cost) in lanes.iter().zip(costs(lanes, load)).filter(|_| load.operations > 0) {
-        let values = lane.method.rule().map_or(0, |rule| rule.length() * load.particles);
+        let values = lane.method.rule().map_or(0, |rule| rule.length() * load.numbers);
         limits::check(
             load.operations * cost / u64::from(lane.substeps) + values,
             limits::COMPILED_OPERATIONS,
             tr!(operations_in_a_step_of_a_method),
         )?;
         // Newton's method needs the slope's derivative by each number of the state, and then eliminates.
-        let newton = 4 * load.particles * load.operations + load.particles.pow(3) / 3;
+        let newton = 4 * load.numbers * load.operations + load.numbers.pow(3) / 3;
         operations += cost * if lane.method.is_implicit() { newton } else { load.operations };
     }
     limits::check(operations, limits::STEP_OPERATIONS, tr!(operations_in_a_step_of_all_lanes))?;
     let work = load.size * costs(lanes, load).iter().sum::<u64>();
     limits::check(work, limits::STEP_WORK, tr!(forces_on_particles_and_springs))?;
     let values: u64 = lanes.iter().filter_map(|lane| lane.method.rule()).map(Rule::values).sum();
-    limits::check(values * load.particles * load.dimension, limits::RULE_VALUES, tr!(numbers_that_rules_hold_in_one))
+    limits::check(values * load.coordinates, limits::RULE_VALUES, tr!(numbers_that_rules_hold_in_one))
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::base::i18n::tr;
 use crate::base::text::number;
 use crate::methods::{Method, Tuning};
-use crate::physics::{Precision, Stretch};
+use crate::system::{Precision, Stretch};
 
 /// The error that an adaptive lane allows in a step, for each number `y` of the state: `absolute + relative·|y|`.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -39,7 +39,7 @@ use crate::base::files::Folder;
 use crate::base::i18n::tr;
 use crate::base::text::{self, names};
 use crate::methods::rule::Rule;
-use crate::physics::{Equations, Model, Precision, Schedule, System};
+use crate::system::{Precision, Schedule, System, TimeSpan};
 
 /// A system, a time step and the methods to run it under. Cloning one is cheap.
 #[derive(Clone, Debug)]
@@ -59,7 +59,8 @@ struct Contents {
     rules: Vec<Rule>,
     precision: Precision,
     equal_cost: bool,
-    track: usize,
+    /// Where each key of the top level has its value in the text.
+    places: Vec<(&'static str, std::ops::Range<usize>)>,
     scene: SceneKeys,
     symbols: Symbols,
     damping_form: DampingForm,
@@ -150,11 +151,11 @@ impl Scenario {
         self.edit(|edit| edit.set_typed(key, value))
     }
 
-    /// The first `span` seconds of the same problem, at another dt and under other lanes. It is only
+    /// The same problem up to the time `end`, at another dt and under other lanes. It is only
     /// for running: its text is still that of the original.
-    pub(crate) fn trial(&self, dt: f64, span: f64, lanes: Vec<LaneSpec>) -> Self {
+    pub(crate) fn trial(&self, dt: f64, end: f64, lanes: Vec<LaneSpec>) -> Self {
         let schedule = self.schedule().with_dt(dt);
-        Self(Arc::new(Contents { dt, steps: schedule.step_at(span), schedule, lanes, ..Contents::clone(&self.0) }))
+        Self(Arc::new(Contents { dt, steps: schedule.step_at(end), schedule, lanes, ..Contents::clone(&self.0) }))
     }
 
     /// The first time step, in seconds.
@@ -167,9 +168,26 @@ impl Scenario {
         self.0.steps
     }
 
-    /// The time at the last step, in seconds.
+    /// The time from the first step to the last, in seconds.
     pub fn duration(&self) -> f64 {
-        self.0.schedule.time(self.0.steps)
+        self.span().length()
+    }
+
+    /// The times of the first step and the last.
+    pub(crate) fn span(&self) -> TimeSpan {
+        self.0.schedule.span(self.0.steps)
+    }
+
+    /// Points at the value of a key of the top level, if the text has that key.
+    pub(crate) fn blame_key(&self, key: &str, error: Error) -> Error {
+        match self.place_of(key) {
+            Some(span) => error.at(self.to_toml(), span),
+            None => error,
+        }
+    }
+
+    fn place_of(&self, key: &str) -> Option<std::ops::Range<usize>> {
+        self.0.places.iter().find(|(known, _)| *known == key).map(|(_, span)| span.clone())
     }
 
     /// The title, in the current language if it is a built-in one.
@@ -181,25 +199,16 @@ impl Scenario {
         &self.0.system
     }
 
-    /// `None` for typed equations.
-    pub(crate) fn model(&self) -> Option<&Arc<Model>> {
-        self.0.system.model()
-    }
-
-    pub(crate) fn equations(&self) -> Option<&Arc<Equations>> {
-        self.0.system.equations()
-    }
-
     /// The system's size, over itself and the copies of it that `set` events make.
     pub(crate) fn parts(&self) -> u64 {
         let copies = self.schedule().events().iter().filter_map(|event| event.action.system());
-        self.system().size() * (1 + copies.count() as u64)
+        self.system().size * (1 + copies.count() as u64)
     }
 
     /// The system that the step `step → step + 1` runs under, after any `set` events.
-    pub(crate) fn system_at(&self, step: u64) -> System {
+    pub(crate) fn system_at(&self, step: u64) -> &System {
         let mut past = self.schedule().events().iter().rev().skip_while(|event| event.step > step);
-        past.find_map(|event| event.action.system()).unwrap_or_else(|| self.system().clone())
+        past.find_map(|event| event.action.system()).unwrap_or(self.system())
     }
 
     pub(crate) fn schedule(&self) -> &Schedule {
@@ -235,18 +244,6 @@ impl Scenario {
 
     pub(crate) fn equal_cost(&self) -> bool {
         self.0.equal_cost
-    }
-
-    /// The particle that plots follow, or the unknown or named quantity.
-    pub(crate) fn track(&self) -> usize {
-        self.0.track
-    }
-
-    pub(crate) fn tracked_name(&self) -> &str {
-        match self.system() {
-            System::Particles(model) => &model.particles[self.track()].name,
-            System::Equations(equations) => equations.tracked_name(),
-        }
     }
 
     /// How many `[[event]]` tables the text has. One may hold several actions.

@@ -1,7 +1,5 @@
 //! The top level of a scenario file.
 
-use std::sync::Arc;
-
 use toml_edit::Table;
 
 use super::section::{Field, Section};
@@ -10,7 +8,7 @@ use crate::base::error::{Error, Result};
 use crate::base::files::Folder;
 use crate::base::i18n::tr;
 use crate::methods::Builtin;
-use crate::physics::{Precision, Schedule, System};
+use crate::system::{Precision, Schedule, System, SystemKind};
 
 /// The version of the file format that this release writes, and the newest that it reads.
 const FORMAT: i64 = 1;
@@ -58,8 +56,8 @@ pub(super) fn contents(table: &Table, text: &str, folder: Option<&Folder>) -> Re
     let precision = root.get("precision", |field| field.choice(&[("f64", Precision::F64), ("f32", Precision::F32)]))?;
     let precision = precision.unwrap_or_default();
     let rules = rules::read(&root, text)?;
-    let equations = super::equations::read(&root, text)?.map(System::Equations);
-    let line_up = equations.as_ref().map_or(Builtin::DEFAULT, Builtin::line_up);
+    let equations = super::equations::read(&root, text)?.map(System::from);
+    let line_up = equations.as_ref().map_or(Builtin::DEFAULT, Builtin::line_up_for_equations);
     let listed = lane_list::read(&root, line_up, precision, &lane_list::Sources { rules: &rules, folder, dt })?;
     let equal_cost = root.get("equal_cost", Field::flag)?.unwrap_or(false);
     let check_load = |lanes, load| lane_list::check_load(lanes, load).map_err(|error| root.blame_key("methods", error));
@@ -68,25 +66,25 @@ pub(super) fn contents(table: &Table, text: &str, folder: Option<&Folder>) -> Re
         check_load(&listed, load)?;
     }
 
-    let (system, track) = match equations {
-        Some(system) => (system.clone(), system.equations().map_or(0, |equations| equations.track())),
-        None => system::read(&root).map(|(model, track)| (System::Particles(Arc::new(model)), track))?,
-    };
+    let system = equations.map_or_else(|| system::read(&root).map(System::from), Ok)?;
     super::equations::check_lanes(&listed, &system).map_err(|error| root.blame_key("methods", error))?;
-    let events = match &system {
-        System::Particles(model) => events::read(&root, table, text, model)?,
-        System::Equations(equations) => events::of_equations(&root, equations)?,
+    let (events, typed_end, damping_form) = match &system.kind {
+        SystemKind::Particles(model) => {
+            let damping_form = shorthands::oscillator_damping(&root, model)?.map(|(form, _)| form);
+            (events::read(&root, table, text, model)?, None, damping_form)
+        }
+        SystemKind::Equations(equations) => (events::of_equations(&root, equations)?, equations.end, None),
     };
-    let schedule = Schedule::new(dt, events);
-
+    let schedule = Schedule::new(system.start_time, dt, events);
     root.either("duration", "steps")?;
     let steps = match root.get("steps", |field| field.whole(0, limits::STEPS))? {
         Some(steps) => steps,
-        None => schedule.step_at(
-            root.get("duration", Field::non_negative)?
-                .or(system.equations().and_then(|equations| equations.end))
-                .unwrap_or(DEFAULT_DURATION),
-        ),
+        None => {
+            let after = |duration: f64| system.start_time + duration;
+            schedule.step_at(
+                root.get("duration", Field::non_negative)?.map(after).or(typed_end).unwrap_or(after(DEFAULT_DURATION)),
+            )
+        }
     };
     limits::check(steps, limits::STEPS, tr!(steps)).map_err(|error| root.blame_key("dt", error))?;
 
@@ -98,13 +96,10 @@ pub(super) fn contents(table: &Table, text: &str, folder: Option<&Folder>) -> Re
     check_load(&lanes, load)?;
 
     let event_tables = root.count("event");
-    let has_own_damping = system.damping() != root.get("damping", Field::number)?.unwrap_or(0.0);
+    let has_own_damping = system.damping != root.get("damping", Field::number)?.unwrap_or(0.0);
     let title = root.get("title", Field::text)?.filter(|title| !title.trim().is_empty()).map(str::to_owned);
     let symbols = super::symbols::read(&root, &system)?;
-    let damping_form = match system.model() {
-        Some(model) => shorthands::oscillator_damping(&root, model)?.map(|(form, _)| form).unwrap_or_default(),
-        None => Default::default(),
-    };
+    let places = KEYS.iter().filter_map(|&key| Some((key, root.item(key)?.span()?))).collect();
     let text = text.to_owned();
     let scene = scene(&root)?;
     Ok(Contents {
@@ -121,10 +116,10 @@ pub(super) fn contents(table: &Table, text: &str, folder: Option<&Folder>) -> Re
         rules,
         precision,
         equal_cost,
-        track,
+        places,
         scene,
         symbols,
-        damping_form,
+        damping_form: damping_form.unwrap_or_default(),
     })
 }
 

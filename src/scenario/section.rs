@@ -9,7 +9,7 @@ use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
 use crate::base::text::{names, number};
 use crate::formula;
-use crate::physics::Vector;
+use crate::system::Vector;
 
 /// A table whose keys are all known, in any letter case and with `-` or `_`.
 pub(crate) struct Section<'a> {

@@ -8,7 +8,7 @@ use super::section::{Field, Section};
 use super::system::Material;
 use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
-use crate::physics::{Arrangement, Model, Particle, Spring, Vector};
+use crate::system::{Arrangement, Model, Particle, Spring, Vector};
 
 const OSCILLATOR_KEYS: &[&str] = &["stiffness", "omega", "mass", "x0", "v0", "dashpot", "damping_ratio"];
 const CHAIN_KEYS: &[&str] = &[
@@ -176,7 +176,8 @@ pub(super) fn cloth_load(root: &Section) -> Option<Load> {
     Some(Load {
         particles,
         size: particles + springs as u64,
-        dimension: 3,
+        coordinates: 3 * particles,
+        numbers: 6 * particles,
         force_depends_on_velocity: false,
         operations: 0,
     })

@@ -7,7 +7,7 @@ use crate::base::i18n::tr;
 use crate::base::text::{self, names, number};
 use crate::formula;
 use crate::methods::{Builtin, Method};
-use crate::physics::Precision;
+use crate::system::Precision;
 
 pub(super) const AT: [char; 2] = ['@', '＠'];
 

@@ -6,7 +6,7 @@ use super::Edit;
 use super::section::{Field, Section};
 use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
-use crate::physics::System;
+use crate::system::System;
 
 const KEYS: [&str; 4] = ["damping", "stiffness", "dt", "position"];
 /// What springlab's own texts have for each key.
@@ -23,7 +23,7 @@ type Symbol = [char; LONGEST];
 pub(crate) struct Symbols {
     chosen: [Option<Symbol>; 4],
     /// Typed equations have names of their own, which may well be `k` or `x`.
-    is_for_equations: bool,
+    has_own_names: bool,
 }
 
 /// A set of symbols that the window offers.
@@ -94,7 +94,7 @@ impl Symbols {
                 _ => first.len_utf8(),
             };
             let (word, after) = rest.split_at(length);
-            let is_ours = !self.is_for_equations || word == "dt" || (word == "k" && after.starts_with("·dt"));
+            let is_ours = !self.has_own_names || word == "dt" || (word == "k" && after.starts_with("·dt"));
             renamed += USUAL.iter().position(|usual| is_ours && *usual == word).map_or(word, |index| &letters[index]);
             rest = after;
         }
@@ -103,7 +103,7 @@ impl Symbols {
 }
 
 pub(super) fn read(root: &Section, system: &System) -> Result<Symbols> {
-    let mut symbols = Symbols { is_for_equations: system.equations().is_some(), ..Symbols::default() };
+    let mut symbols = Symbols { has_own_names: !system.followable.is_empty(), ..Symbols::default() };
     let Some(table) = root.table("symbols", &KEYS)? else { return Ok(symbols) };
     for (index, key) in KEYS.into_iter().enumerate() {
         let symbol = |field: Field| {

@@ -7,7 +7,7 @@ use super::{limits, shorthands};
 use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
 use crate::base::text::names;
-use crate::physics::{
+use crate::system::{
     Arrangement, Contact, Drive, Forces, Gravity, Model, Particle, QuadraticDrag, Spring, Vector, Walls,
 };
 
@@ -53,7 +53,7 @@ impl<'a> Directory<'a> {
 }
 
 /// The model, and the particle that plots follow.
-pub(super) fn read(root: &Section) -> Result<(Model, usize)> {
+pub(super) fn read(root: &Section) -> Result<Model> {
     let damping = root.get("damping", Field::non_negative)?.unwrap_or(0.0);
     let mut model = bodies(root, damping)?;
     let gravity = Gravity(root.get("gravity", |field| field.vector(model.dimension))?.unwrap_or_default());
@@ -72,7 +72,7 @@ pub(super) fn read(root: &Section) -> Result<(Model, usize)> {
         })
     });
     model.forces = Forces { gravity, drive: drive.transpose()?, quadratic_drag };
-    Ok((model, track))
+    Ok(Model { track, ..model })
 }
 
 fn bodies(root: &Section, damping: f64) -> Result<Model> {

@@ -1,5 +1,5 @@
 use super::*;
-use crate::physics::{Action, Vector};
+use crate::system::{Action, Vector};
 
 const SPRING: &str = "[oscillator]\nstiffness = 1\n";
 
@@ -32,8 +32,8 @@ fn a_file_as_typed_equals_the_clean_one() {
     let clean = Scenario::from_toml(clean).unwrap();
     let typed = Scenario::from_toml(typed).unwrap();
     assert_eq!(
-        (clean.dt(), clean.model().unwrap(), clean.lanes()),
-        (typed.dt(), typed.model().unwrap(), typed.lanes())
+        (clean.dt(), clean.system().as_particles().unwrap(), clean.lanes()),
+        (typed.dt(), typed.system().as_particles().unwrap(), typed.lanes())
     );
     assert!(typed.to_toml().contains("# 注释，不变"));
 }
@@ -75,8 +75,8 @@ fn a_huge_cloth_is_refused_before_it_is_built() {
 #[test]
 fn a_cloth_has_structural_shear_and_bend_springs() {
     let cloth = Scenario::from_toml("dt = 1\n[cloth]\ncolumns = 4\nrows = 3\nstiffness = 1").unwrap();
-    assert_eq!(cloth.model().unwrap().springs.len(), (3 * 3 + 4 * 2) + 2 * (3 * 2) + (2 * 3 + 4));
-    assert_eq!(cloth.model().unwrap().particles.iter().filter(|particle| particle.pinned).count(), 2);
+    assert_eq!(cloth.system().as_particles().unwrap().springs.len(), (3 * 3 + 4 * 2) + 2 * (3 * 2) + (2 * 3 + 4));
+    assert_eq!(cloth.system().as_particles().unwrap().particles.iter().filter(|particle| particle.pinned).count(), 2);
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn lists_are_set_by_name_or_number() {
     let before = Scenario::builtin("elastic-pendulum").unwrap();
     let after = before.with("particle.bob.mass", "2").unwrap().with("spring.1.stiffness", "5").unwrap();
     let after = after.with("gravity", "[0, −1/2]").unwrap();
-    let model = after.model().unwrap();
+    let model = after.system().as_particles().unwrap();
     assert_eq!((model.particles[1].mass, model.springs[0].stiffness), (2.0, 5.0));
     assert_eq!(model.gravity(), Vector::new(0.0, -0.5, 0.0));
     assert!(before.with("particle.nobody.mass", "2").is_err());
@@ -114,7 +114,13 @@ fn tracking_another_particle_leaves_the_drive_where_it_was() {
         edit.set("drive.omega", 2)
     });
     let after = before.unwrap().with("track", "heavy").unwrap();
-    assert_eq!((after.track(), after.model().unwrap().forces.drive.unwrap().particle), (1, 0));
+    assert_eq!(
+        (
+            after.system().as_particles().unwrap().track,
+            after.system().as_particles().unwrap().forces.drive.unwrap().particle
+        ),
+        (1, 0)
+    );
 }
 
 #[test]
@@ -126,7 +132,8 @@ fn a_change_from_here_replaces_itself_and_builds_on_earlier_ones() {
         Ok(())
     });
     let scenario = scenario.unwrap();
-    let at = |step| (scenario.system_at(step).damping(), scenario.system_at(step).model().unwrap().particles[0].mass);
+    let at =
+        |step| (scenario.system_at(step).damping, scenario.system_at(step).as_particles().unwrap().particles[0].mass);
     assert_eq!((at(3), at(4), at(8)), ((0.0, 1.0), (3.0, 1.0), (3.0, 2.0)));
     assert_eq!(scenario.schedule().events().len(), 2);
 }
@@ -176,7 +183,7 @@ fn an_oscillator_takes_its_damping_as_a_dashpot_or_a_ratio() {
     let by_ratio = start.with("oscillator.damping_ratio", "0.1").unwrap();
     let by_dashpot = by_ratio.with("oscillator.dashpot", "6").unwrap();
     let rates =
-        [&by_ratio, &by_dashpot, &by_dashpot.with("damping", "4").unwrap()].map(|scenario| scenario.system().damping());
+        [&by_ratio, &by_dashpot, &by_dashpot.with("damping", "4").unwrap()].map(|scenario| scenario.system().damping);
     assert_eq!(rates, [1.0, 3.0, 4.0]);
     for twice in
         ["damping = 1\noscillator = { omega = 1, dashpot = 1 }", "oscillator = { omega = 0, damping_ratio = 1 }"]

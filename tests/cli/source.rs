@@ -5,8 +5,22 @@ use std::path::{Path, PathBuf};
 
 /// A module imports only from those before it. `docs/architecture.md` says what each is for.
 const LAYERS: &[&str] = &[
-    "base", "formula", "figure", "physics", "methods", "scenario", "run", "analysis", "plots", "document", "app",
-    "cli", "dev",
+    "base",
+    "formula",
+    "numerics",
+    "figure",
+    "system",
+    "reference",
+    "methods",
+    "scenario",
+    "run",
+    "analysis",
+    "homework",
+    "plots",
+    "document",
+    "app",
+    "cli",
+    "dev",
 ];
 
 /// Each file under `folder` with this extension, and its text.

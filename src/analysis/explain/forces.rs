@@ -7,7 +7,7 @@ use crate::base::i18n::tr;
 use crate::base::text::number;
 use crate::formula::{Binary, Dialect, Limits, Parser};
 use crate::methods::stepper::Neighbour;
-use crate::physics::{Arrangement, Law, Spring, State, Vector, World};
+use crate::system::{Arrangement, Law, Spring, State, Vector, World};
 
 /// The symbols of springs that are listed one by one. Any more are given as one sum.
 const PULLS: [&str; 4] = ["s₁", "s₂", "s₃", "s₄"];
@@ -38,7 +38,8 @@ fn starts_with_zero(term: &Expression) -> bool {
 }
 
 impl<'a> ForceTerms<'a> {
-    pub(super) fn new((world, start): (&'a World, &'a State), particle: usize, notation: Notation) -> Self {
+    pub(super) fn new(world: &'a World, start: &'a State, notation: Notation) -> Self {
+        let particle = world.model().track;
         let acts = |spring: &&Spring| spring.ends.contains(&particle) && spring.stiffness + spring.dashpot > 0.0;
         Self { world, start, particle, springs: world.intact_springs().filter(acts).collect(), notation }
     }
@@ -75,7 +76,7 @@ impl<'a> ForceTerms<'a> {
         self.law_with(at, damped, own_spring.into_iter().chain(springs).collect())
     }
 
-    /// The same with no other springs than `pulls`.
+    /// The acceleration with no other springs than `pulls`.
     pub(super) fn law_with(&self, [x, v, t]: [Expression; 3], damped: bool, pulls: Vec<Expression>) -> Expression {
         let world = self.world;
         if world.is_pinned(self.particle) {
@@ -97,8 +98,9 @@ impl<'a> ForceTerms<'a> {
             };
             let size = text.trim_start_matches('-');
             let formula = Parser::new(size, Dialect::Rule, Limits { nesting: 32, operations: 100 }).formula().ok();
-            let term =
-                formula.and_then(|formula| Expression::of(&formula, &named)).filter(|term| !starts_with_zero(term));
+            let term = formula
+                .and_then(|formula| Expression::of(&formula, &named, &|_| None))
+                .filter(|term| !starts_with_zero(term));
             sum = match (sum, term, size.len() < text.len()) {
                 (sum, None, _) => sum,
                 (None, Some(term), is_subtracted) => Some(if is_subtracted { -term } else { term }),
@@ -117,7 +119,10 @@ impl<'a> ForceTerms<'a> {
         if pulls.len() > PULLS.len() {
             let total = Expression::vector("s", pulls.iter().map(|pull| pull.value).sum());
             let remark = tr!(the_pull_of_all_n_springs, n = pulls.len());
-            return (vec![total.clone()], vec![Line::new(self.notation, &total, &[], None).remark(remark)]);
+            return (
+                vec![total.clone()],
+                vec![Line { remark: Some(remark), ..Line::new(self.notation, &total, &[], None) }],
+            );
         }
         let describe = |(pull, name): (Pull, &str)| {
             let symbol = Expression::vector(name, pull.value);
@@ -126,7 +131,10 @@ impl<'a> ForceTerms<'a> {
                 name = quote(&self.world.model().particles[pull.other].name),
                 place = self.notation.tuple(pull.other_at, number::ascii),
             );
-            let line = Line::new(self.notation, &symbol, &[&pull.law], Some(&pull.law)).remark(remark);
+            let line = Line {
+                remark: Some(remark),
+                ..Line::new(self.notation, &symbol, std::slice::from_ref(&pull.law), Some(&pull.law))
+            };
             (symbol, line)
         };
         pulls.into_iter().zip(PULLS).map(describe).unzip()

@@ -5,7 +5,7 @@
 
 use crate::formula::{Binary, Unary};
 use crate::methods::stepper::{Expr, Trace, Work};
-use crate::physics::Vector;
+use crate::system::Vector;
 
 /// `[x, v]`.
 pub(crate) type PhaseState = [Vector; 2];
@@ -160,4 +160,45 @@ fn uses(work: &Work, name: &str) -> bool {
         Work::Formula(formula) => mentions(formula, name),
         _ => true,
     }
+}
+
+pub(super) fn value_of(expr: &Expr) -> f64 {
+    match expr {
+        Expr::Number(value) => *value,
+        Expr::Name(quantity) => quantity.value.x,
+        Expr::Unary(operation, a) => operation.of(value_of(a)),
+        Expr::Binary(operation, a, b) => operation.of(value_of(a), value_of(b)),
+    }
+}
+
+/// For an unknown of first order, drawn against time: a move to each place where the slope is taken, that slope, and the whole step.
+pub(super) fn against_time(trace: &Trace) -> Vec<StageArrow> {
+    let point = |t: f64, y: f64| [Vector::X * t, Vector::X * y];
+    let [start, end] = [point(trace.t, trace.from.0.x), point(trace.t + trace.dt, trace.to.0.x)];
+    let mut arrows = Vec::new();
+    for (row, line) in trace.lines.iter().enumerate() {
+        let Work::Call { arguments: [y, _, t], .. } = &line.work else { continue };
+        let from = point(value_of(t), value_of(y));
+        let reach = SLOPE_LENGTH * trace.dt;
+        if let Expr::Name(stage) = y {
+            arrows.extend(row.checked_sub(1).map(|line| StageArrow {
+                line,
+                from: start,
+                to: from,
+                label: stage.name.clone(),
+                is_slope: false,
+            }));
+        }
+        let to = point(value_of(t) + reach, value_of(y) + line.result.value.x * reach);
+        arrows.push(StageArrow { line: row, from, to, label: line.result.name.clone(), is_slope: true });
+    }
+    let last = trace.lines.iter().rposition(|line| line.result.name.trim_end_matches('\'') == "x");
+    arrows.extend(last.map(|line| StageArrow {
+        line,
+        from: start,
+        to: end,
+        label: trace.lines[line].result.name.clone(),
+        is_slope: false,
+    }));
+    arrows
 }

@@ -6,9 +6,9 @@ use super::{Explanation, Written};
 use crate::base::i18n::tr;
 use crate::figure::math;
 use crate::formula::greek;
-use crate::physics::{State, World};
 use crate::run::Simulation;
 use crate::scenario::Scenario;
+use crate::system::{State, World};
 
 /// Plain text for a calculator, as it is written in a figure.
 pub(super) fn for_reading(plain: &str) -> String {
@@ -23,10 +23,10 @@ pub(super) fn for_reading(plain: &str) -> String {
 }
 
 /// The tracked particle's equation, such as `ẍ = −K·x/m − k·ẋ`. Forces that are switched off are left out.
-pub(crate) fn equation_of_motion(world: &World, state: &State, scenario: &Scenario) -> Written {
+pub(super) fn equation_of_motion(world: &World, state: &State, scenario: &Scenario) -> Written {
     let names = Names { symbols: scenario.symbols(), primes: [1; 2] };
     let notation = Notation { digits: 6, dimension: world.dimension(), names: Some(names) };
-    let forces = ForceTerms::new((world, state), scenario.track(), notation);
+    let forces = ForceTerms::new(world, state, notation);
     let [.., letter] = scenario.symbols().letters();
     let bold = if world.dimension() > 1 { r"\boldsymbol" } else { "" };
     let symbol =

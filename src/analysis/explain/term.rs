@@ -6,17 +6,17 @@ use crate::base::text::number;
 use crate::figure::math;
 use crate::formula::write::Binding;
 use crate::formula::{Binary, Formula, Function, Node, Unary};
-use crate::methods::stepper::{Expr, Quantity};
-use crate::physics::Vector;
+use crate::methods::stepper::{Expr, Trace, TracedValue};
 use crate::scenario::Symbols;
+use crate::system::Vector;
 
 /// A traced formula, or one of the force laws that the trace does not look inside.
 #[derive(Clone, Debug)]
 pub(super) enum Expression {
     Number(f64),
-    Name(Quantity),
+    Name(TracedValue),
     /// What an equation is solved for. It stays a symbol among the numbers.
-    Unknown(Quantity),
+    Unknown(TracedValue),
     /// A name of typed equations. One that `is_symbolic` stays a symbol among the numbers.
     Typed {
         name: Written,
@@ -30,21 +30,27 @@ pub(super) enum Expression {
 
 impl Expression {
     pub(super) fn scalar(name: &str, value: f64) -> Self {
-        Self::Name(Quantity { name: name.to_owned(), value: Vector::new(value, 0.0, 0.0), is_vector: false })
+        Self::Name(TracedValue { name: name.to_owned(), value: Vector::new(value, 0.0, 0.0), is_vector: false })
     }
 
     pub(super) fn vector(name: &str, value: Vector) -> Self {
-        Self::Name(Quantity { name: name.to_owned(), value, is_vector: true })
+        Self::Name(TracedValue { name: name.to_owned(), value, is_vector: true })
     }
 
-    /// A parsed formula, with `named` giving each of its names. `None` if a name or a function is not known.
-    pub(super) fn of(formula: &Formula, named: &dyn Fn(&str) -> Option<Self>) -> Option<Self> {
-        let part = |formula: &Formula| Self::of(formula, named);
+    /// A parsed formula, with `named` giving each of its names and `start` each start such as `y(0)`.
+    /// `None` if a name or a function is not known.
+    pub(super) fn of(
+        formula: &Formula,
+        named: &dyn Fn(&str) -> Option<Self>,
+        start: &dyn Fn(&str) -> Option<Self>,
+    ) -> Option<Self> {
+        let part = |formula: &Formula| Self::of(formula, named, start);
         Some(match &formula.node {
             Node::Number(value) => Self::Number(*value),
             Node::Name(name) => named(name)?,
             Node::Unary(operation, a) => part(a)?.apply(*operation),
             Node::Binary(operation, a, b) => Self::Binary(*operation, part(a)?.into(), part(b)?.into()),
+            Node::Call(name, _) if Function::named(name).is_none() => start(name)?,
             Node::Call(name, arguments) => match (Function::named(name)?, &arguments[..]) {
                 (Function::Unary(function), [a]) => part(a)?.apply(function),
                 (Function::Binary(function), [a, b]) => Self::Binary(function, part(a)?.into(), part(b)?.into()),
@@ -54,6 +60,18 @@ impl Expression {
         })
     }
 
+    /// A traced formula, with `named` giving each of its values.
+    pub(super) fn traced(expr: &Expr, named: &dyn Fn(&TracedValue) -> Self) -> Self {
+        match expr {
+            Expr::Number(value) => Self::Number(*value),
+            Expr::Name(value) => named(value),
+            Expr::Unary(operation, a) => Self::traced(a, named).apply(*operation),
+            Expr::Binary(operation, a, b) => {
+                Self::Binary(*operation, Self::traced(a, named).into(), Self::traced(b, named).into())
+            }
+        }
+    }
+
     pub(super) fn apply(self, operation: Unary) -> Self {
         Self::Unary(operation, self.into())
     }
@@ -61,12 +79,7 @@ impl Expression {
 
 impl From<&Expr> for Expression {
     fn from(expr: &Expr) -> Self {
-        match expr {
-            Expr::Number(value) => Self::Number(*value),
-            Expr::Name(quantity) => Self::Name(quantity.clone()),
-            Expr::Unary(operation, a) => Self::from(&**a).apply(*operation),
-            Expr::Binary(operation, a, b) => Self::Binary(*operation, Self::from(&**a).into(), Self::from(&**b).into()),
-        }
+        Self::traced(expr, &|value| Self::Name(value.clone()))
     }
 }
 
@@ -117,6 +130,15 @@ pub(super) struct Names {
 }
 
 impl Names {
+    /// A rule gives a name one more prime each time that it assigns to it.
+    pub(super) fn of_a_rule(self, trace: &Trace) -> Self {
+        let most_primes = |letter: &str| {
+            let marks = trace.lines.iter().filter_map(|line| line.result.name.strip_prefix(letter));
+            marks.filter(|marks| marks.chars().all(|mark| mark == '\'')).map(str::len).max().unwrap_or(1)
+        };
+        Self { primes: ["x", "v"].map(most_primes), ..self }
+    }
+
     /// What the window calls a method's name for a value.
     pub(super) fn of(self, name: &str) -> String {
         let stem = name.trim_end_matches('\'');
@@ -281,7 +303,7 @@ impl Writer {
         Piece { binding: if text.contains(r"\times") { Binding::Product } else { Binding::Atom }, text }
     }
 
-    fn value(&self, quantity: &Quantity) -> Piece {
+    fn value(&self, quantity: &TracedValue) -> Piece {
         if !quantity.is_vector || self.notation.dimension == 1 {
             return self.number(quantity.value.x);
         }
@@ -298,7 +320,7 @@ impl Writer {
 
     /// A letter with subscripts and primes is set as mathematics. Any other name is a student's
     /// own, and stays the text that they typed.
-    fn name(&self, quantity: &Quantity) -> String {
+    fn name(&self, quantity: &TracedValue) -> String {
         let names = self.notation.names;
         let name = self.notation.name(&quantity.name);
         if !self.tex {

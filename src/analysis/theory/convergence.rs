@@ -9,10 +9,11 @@ use super::{ErrorSample, Modes, Order};
 use crate::base::i18n::tr;
 use crate::base::progress::Budget;
 use crate::base::text::number;
-use crate::physics::reference::{Reference, ReferenceKind};
-use crate::physics::{Action, Precision, State};
-use crate::run::{Estimate, Setup, Simulation, distance_between};
+use crate::numerics::{largest, length};
+use crate::reference::ReferenceKind;
+use crate::run::{Estimate, Setup, Simulation};
 use crate::scenario::LaneSpec;
+use crate::system::{Action, Precision, State, TimeSpan};
 
 /// The most steps in the finest run, times the cost of a step. One oscillator's costs 4.
 const WORK: u64 = 1 << 19;
@@ -25,7 +26,7 @@ const LEAST_SWING: f64 = 0.01;
 /// A study of tolerances covers these relative ones, and ends for a lane that has made this many force evaluations for
 /// each step of the finest run.
 const TOLERANCES: std::ops::RangeInclusive<f64> = 1e-13..=0.2;
-const DEAREST: u64 = 2;
+const MOST_EVALUATIONS: u64 = 2;
 const F64_OVER_F32: f64 = f64::EPSILON / f32::EPSILON as f64;
 
 /// Why a study covers only the start of a run.
@@ -40,7 +41,7 @@ pub(super) enum Cut {
 #[derive(Debug)]
 pub(crate) struct Convergence {
     setup: Arc<Setup>,
-    span: f64,
+    span: TimeSpan,
     cut: Option<Cut>,
     /// The method's own time steps that are still to run, finest first, each with its step count.
     pending: Vec<(f64, u64)>,
@@ -72,19 +73,16 @@ impl Convergence {
     pub(crate) fn new(setup: &Arc<Setup>) -> Self {
         let scenario = &setup.scenario;
         let reference = &setup.reference;
-        let cost = if reference.particles().is_some_and(|reference| reference.start().0.oscillator().is_some()) {
-            4
-        } else {
-            16 + setup.scenario.system().size()
-        };
+        let cost =
+            if reference.start().dynamics.oscillator().is_some() { 4 } else { 16 + setup.scenario.system().size };
         let most_steps = (WORK / cost).max(256);
-        let (span, cut, rate) = match reference.end() {
-            Some(end) => choose_span(setup, end, most_steps as f64),
-            None => (0.0, None, 0.0),
+        let (span, cut, rate) = match reference.covered() {
+            Some(covered) => choose_span(setup, covered, most_steps as f64),
+            None => (scenario.schedule().span(0), None, 0.0),
         };
         // Halving the scenario's own dt keeps every event on a step.
-        let steps = |dt: f64| scenario.schedule().rescaled(dt).step_at(span);
-        let mut dt = scenario.dt() * (span / scenario.dt()).log2().ceil().exp2();
+        let steps = |dt: f64| scenario.schedule().rescaled(dt).step_at(span.end);
+        let mut dt = scenario.dt() * (span.length() / scenario.dt()).log2().ceil().exp2();
         let mut pending = Vec::new();
         while dt.is_normal() && steps(dt) <= most_steps {
             if steps(dt) >= COARSEST.0 && (dt * rate <= COARSEST.1 || dt <= scenario.dt()) {
@@ -159,7 +157,7 @@ impl Convergence {
 
     /// The seconds of the run that errors are taken over.
     pub(crate) fn span(&self) -> f64 {
-        self.span
+        self.span.length()
     }
 
     /// The largest `(x, v/ω)` of the true motion, m.
@@ -182,7 +180,7 @@ impl Convergence {
         if self.total_steps == 0 {
             return Order::NoReference;
         }
-        let swing = self.setup.reference.highest_frequency() * self.span;
+        let swing = self.setup.reference.highest_frequency() * self.span.length();
         match Order::fit(self.samples(lane), self.size * if self.is_analytic() { 1e-10 } else { 1e-7 }) {
             order @ Order::Measured { settled: true, .. } => order,
             _ if swing > 0.0 && swing < LEAST_SWING => Order::Unclear,
@@ -195,7 +193,7 @@ impl Convergence {
         if self.setup.reference.kind() == ReferenceKind::Balance {
             return Some(tr!(this_system_has_no_reference_so_errors).to_owned());
         }
-        let t = number::pretty(self.span, 3);
+        let t = number::pretty(self.span.end, 3);
         let span = self.setup.scenario.system().amount(&t, "s");
         Some(match self.cut {
             _ if self.total_steps == 0 => tr!(the_run_has_no_smooth_stretch).to_owned(),
@@ -222,10 +220,11 @@ impl Convergence {
             // So each run takes up to twice the steps of the one before.
             let tolerance =
                 tolerance.scaled((dt / scenario.dt()).powi(Estimate::of(&lane.method).power().min(3).into()));
-            let is_dear =
-                self.samples[index].last().is_some_and(|sample| sample.evaluations > DEAREST * self.total_steps);
+            let is_expensive = self.samples[index]
+                .last()
+                .is_some_and(|sample| sample.evaluations > MOST_EVALUATIONS * self.total_steps);
             let is_in_range = TOLERANCES.contains(&tolerance.relative.max(tolerance.absolute)) || dt == scenario.dt();
-            first.tolerance = Some(Some(tolerance).filter(|_| is_in_range && !is_dear)?);
+            first.tolerance = Some(Some(tolerance).filter(|_| is_in_range && !is_expensive)?);
         }
         Some([first, second])
     }
@@ -236,16 +235,14 @@ impl Convergence {
         let (lanes, twins): (Vec<usize>, Vec<[LaneSpec; 2]>) =
             (0..self.samples.len()).filter_map(|lane| Some((lane, self.twins(lane, dt)?))).unzip();
         lanes.first()?;
-        let scenario = original.trial(dt, self.span, twins.concat());
+        let scenario = original.trial(dt, self.span.end, twins.concat());
         let before = original.schedule();
         let after = scenario.schedule();
         let own_reference = before.events().iter().zip(after.events()).any(|(old, new)| {
             let times = (before.time(old.step), after.time(new.step));
             !matches!(old.action, Action::Dt(_)) && times.0 != times.1 && new.step < scenario.steps()
         });
-        let solved_steps = if own_reference { scenario.steps() } else { 0 };
-        let reference = Reference::new(scenario.system(), after, solved_steps, scenario.track());
-        let setup = Setup::with_reference(&scenario, reference);
+        let setup = if own_reference { Setup::new(&scenario) } else { Setup::without_reference(&scenario) };
         let worst = vec![[0.0; 2]; lanes.len()];
         Some(Refinement { simulation: Simulation::start(setup), own_reference, lanes, worst, exact: State::default() })
     }
@@ -258,15 +255,11 @@ impl Convergence {
         // Heavy damping does all its harm in the first few steps.
         simulation.advance_to(step + (step / 16).min(last / COMPARISONS).max(1));
         let reference = if trial.own_reference { &simulation.setup().reference } else { &self.setup.reference };
-        if reference.write(simulation.time(), &mut trial.exact) {
-            let model = self.setup.scenario.model();
-            // The error of typed equations leaves their derivatives out.
-            let omega = if model.is_some() { self.setup.reference.omega() } else { f64::INFINITY };
-            let distance = |a: &State, b: &State| {
-                model.map_or_else(|| distance_between(&a.x, &b.x), |model| distance(model.particles.len(), a, b, omega))
-            };
-            let reach = |values: &[f64]| values.iter().fold(0.0, |most: f64, value| most.max(value.abs()));
-            self.size = self.size.max(reach(&trial.exact.x)).max(reach(&trial.exact.v) / omega);
+        if reference.at(simulation.time(), &mut trial.exact).is_some() {
+            // Where velocities cannot be compared with positions, they are left out.
+            let omega = self.setup.reference.omega().unwrap_or(f64::INFINITY);
+            let distance = |a: &State, b: &State| distance(self.setup.scenario.system().points, a, b, omega);
+            self.size = self.size.max(largest(&trial.exact.x)).max(largest(&trial.exact.v) / omega);
             let specs = simulation.setup().scenario.lanes().iter().step_by(2);
             for ((pair, spec), [error, gap]) in simulation.lanes().chunks_exact(2).zip(specs).zip(&mut trial.worst) {
                 *error = error.max(distance(pair[0].state(), &trial.exact));
@@ -307,33 +300,26 @@ fn continued_round_off(samples: &[ErrorSample]) -> f64 {
     if growth > 2.5 { c.noise * growth.min(4.0) } else { 0.0 }
 }
 
-/// How many seconds of the run to study, why not all of it, and the system's fastest rate in 1/s.
-fn choose_span(setup: &Setup, reference_end: f64, most_steps: f64) -> (f64, Option<Cut>, f64) {
-    let scenario = &setup.scenario;
-    let (omega, friction) = match setup.reference.equations() {
-        Some(reference) => (reference.highest_frequency().max(reference.fastest_growth()), reference.fastest_rate()),
-        None => {
-            let mode = Modes::at_start(setup).highest;
-            (mode.omega.max(scenario.model().map_or(0.0, |model| model.forcing_frequency())), mode.friction())
-        }
-    };
+/// The part of the run to study, why not all of it, and the system's fastest rate.
+fn choose_span(setup: &Setup, covered: TimeSpan, most_steps: f64) -> (TimeSpan, Option<Cut>, f64) {
+    let (scenario, reference) = (&setup.scenario, &setup.reference);
+    let omega = reference.highest_frequency().max(reference.fastest_growth()).max(scenario.system().forcing_frequency);
+    let friction = reference.fastest_rate().unwrap_or_else(|| Modes::at_start(setup).highest.friction());
     // A first-order method is off by about (ω·span)²/(2·steps). Its slope shows once that is a few per cent.
     let affordable = ((most_steps / 32.0).sqrt() / omega).min(most_steps / 256.0 / friction);
     let ends = [
-        (scenario.duration(), None),
-        (affordable, Some(Cut::Work)),
-        (setup.reference.first_contact().map_or(f64::INFINITY, |time| 0.9 * time), Some(Cut::Wall)),
-        (reference_end, Some(Cut::ReferenceEnds)),
+        (scenario.span().end, None),
+        (covered.start + affordable, Some(Cut::Work)),
+        (reference.first_crossing().map_or(f64::INFINITY, |end| TimeSpan { end, ..covered }.at(0.9)), Some(Cut::Wall)),
+        (covered.end, Some(Cut::ReferenceEnds)),
     ];
-    let (span, cut) = ends.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or(ends[0]);
-    (span, cut, omega.max(friction))
+    let (end, cut) = ends.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or(ends[0]);
+    (TimeSpan { end, ..covered }, cut, omega.max(friction))
 }
 
-/// The largest distance in `(x, v/ω)` between a particle in one state and in another.
-fn distance(count: usize, a: &State, b: &State, omega: f64) -> f64 {
-    let squared = |particle: usize| -> f64 {
-        let entries = (particle..a.x.len()).step_by(count);
-        entries.map(|i| (a.x[i] - b.x[i]).powi(2) + ((a.v[i] - b.v[i]) / omega).powi(2)).sum()
-    };
-    (0..count).map(squared).fold(0.0, f64::max).sqrt()
+/// The largest distance in `(x, v/ω)` between one of so many `points` in one state and in another.
+fn distance(points: usize, a: &State, b: &State, omega: f64) -> f64 {
+    let gaps =
+        |point: usize| (point..a.x.len()).step_by(points).flat_map(|i| [a.x[i] - b.x[i], (a.v[i] - b.v[i]) / omega]);
+    (0..points).map(|point| length(gaps(point))).fold(0.0, f64::max)
 }

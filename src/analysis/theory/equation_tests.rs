@@ -5,9 +5,9 @@ use proptest::prelude::*;
 use super::*;
 use crate::base::progress::Budget;
 use crate::formula::tests::smooth_formulas;
-use crate::physics::tests::seeded;
 use crate::run::{Setup, Simulation, Timeline};
 use crate::scenario::Scenario;
+use crate::system::particles::tests::seeded;
 
 fn typed(text: &str, dt: f64, steps: u64, methods: &str) -> Scenario {
     Scenario::of_equations(text, dt)

@@ -1,14 +1,16 @@
 //! What has in fact happened to a lane, which outranks any estimate.
 
-use super::spectrum::has_run_away;
 use super::{Modes, Stability, Verdict, verdict};
+use crate::base::i18n::tr;
 use crate::base::progress::Budget;
-use crate::run::{Channel, Stop, Timeline};
+use crate::run::{Quantity, Stop, Timeline};
 use crate::scenario::{LaneSpec, Scenario};
 
 /// The most steps that are run to see whether an estimate holds, and the most work in them.
 const WATCHED_STEPS: u64 = 100_000;
 const WATCHED_WORK: u64 = 8_000_000;
+/// A lane has run away when its error is this many times as large as the whole range of the true motion.
+const RUNAWAY: f64 = 1.5;
 
 /// How much energy a lane has gained, beside the scale of drift.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,7 +18,7 @@ pub(crate) enum Growth {
     Little,
     /// More than a quarter.
     Some,
-    /// More than three times. For typed equations, the lane has left the true motion far behind.
+    /// More than three times. Where energy is no guide, the lane has left the true motion far behind.
     RunsAway,
     /// More than a thousand times, or the lane has diverged.
     Explodes,
@@ -27,22 +29,23 @@ impl Growth {
     pub(crate) fn of(timeline: &Timeline, lane: usize, step: u64) -> Self {
         if matches!(timeline.furthest().lanes()[lane].stop(), Some(Stop::Diverged(at)) if *at <= step) {
             return Self::Explodes;
-        } else if timeline.scenario().equations().is_some() {
-            return if has_run_away(timeline, lane, step) { Self::RunsAway } else { Self::Little };
         }
         let (setup, recording) = (timeline.setup(), timeline.recording());
         let count = recording.count_through(lane, step);
-        let most = |channel: Channel| {
-            recording.column(lane, channel)[..count]
-                .iter()
-                .fold(f64::MIN, |most, &value| if value > most { value } else { most })
-        };
+        let so_far = |quantity: Quantity| recording.column(lane, quantity).iter().take(count).copied();
+        let most = |quantity: Quantity| so_far(quantity).fold(f64::MIN, f64::max);
         let scale = setup.reference.scale().joules;
+        let system = setup.scenario.system();
+        if !system.has_mechanical_energy {
+            // In chaos a sound lane may take another way, as a pendulum that goes over the top once more does.
+            let keeps_energy = system.has_energy && !so_far(Quantity::Excess).any(|excess| excess.abs() > 0.1 * scale);
+            let is_far_off = most(Quantity::Error) > RUNAWAY * setup.reference.range();
+            return if is_far_off && !keeps_energy { Self::RunsAway } else { Self::Little };
+        }
         // Where the reference has ended, only a vast gain is sure to be the method's.
-        let is_unwatched =
-            recording.column(lane, Channel::Excess)[..count].last().is_some_and(|excess| excess.is_nan());
-        match most(Channel::Excess) / scale {
-            gain if gain > 1000.0 || (is_unwatched && most(Channel::Energy) - setup.starting_energy > 1e6 * scale) => {
+        let is_unwatched = so_far(Quantity::Excess).next_back().is_some_and(f64::is_nan);
+        match setup.drift(most(Quantity::Excess)) {
+            gain if gain > 1000.0 || (is_unwatched && most(Quantity::Energy) - setup.starting_energy > 1e6 * scale) => {
                 Self::Explodes
             }
             gain if gain > 3.0 => Self::RunsAway,
@@ -50,18 +53,24 @@ impl Growth {
             _ => Self::Little,
         }
     }
+
+    /// What to say of a lane of `scenario` that has run away.
+    pub(crate) fn runaway_label(scenario: &Scenario) -> &'static str {
+        if scenario.system().has_mechanical_energy { tr!(energy_runs_away) } else { tr!(runs_away) }
+    }
 }
 
 impl Verdict {
     /// What can be said of a lane of `scenario` that has grown so.
     pub(crate) fn beside(self, growth: Growth, scenario: &Scenario) -> Stability {
-        let is_typed = scenario.equations().is_some();
+        // Only a mechanical energy settles it either way. Any other solution may itself blow up.
+        let is_evidence = scenario.system().has_mechanical_energy;
         match (self.stability, growth) {
             (stability, _) if self.is_certain => stability,
-            (Stability::Unstable, Growth::Little) if !is_typed => Stability::Unknown,
+            (Stability::Unstable, Growth::Little) if is_evidence => Stability::Unknown,
             (stability @ (Stability::Unstable | Stability::UnstableSequence | Stability::Growing), _) => stability,
-            // The solution of typed equations may itself blow up.
-            (_, Growth::Explodes) if !is_typed => Stability::Unstable,
+
+            (_, Growth::Explodes) if is_evidence => Stability::Unstable,
             (_, Growth::RunsAway | Growth::Explodes) => Stability::Unknown,
             (stability, _) => stability,
         }
@@ -74,9 +83,13 @@ pub(crate) fn checked_verdict(lane: &LaneSpec, modes: &Modes, scenario: &Scenari
     if verdict.is_certain {
         return verdict.stability;
     }
-    let affordable = scenario
-        .model()
-        .map_or(u64::MAX, |model| WATCHED_WORK / model.size() / if lane.method.is_implicit() { 20 } else { 1 });
+    let system = scenario.system();
+    // Compiled formulas cost too little to count.
+    let affordable = if system.operations > 0 {
+        u64::MAX
+    } else {
+        WATCHED_WORK / system.size / if lane.method.is_implicit() { 20 } else { 1 }
+    };
     let steps = scenario.steps().min(WATCHED_STEPS.min(affordable) / u64::from(lane.substeps));
     let mut timeline =
         Timeline::new(&scenario.trial(scenario.dt(), scenario.schedule().time(steps), vec![lane.clone()]));

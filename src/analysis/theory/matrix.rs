@@ -3,7 +3,7 @@
 use glam::DMat2;
 use nalgebra::{Complex, DMatrix};
 
-use crate::physics::{eigenvalue_pair, eigenvalues};
+use crate::numerics::{eigenvalue_pair, eigenvalues};
 
 pub(super) type Eigenvalue = Complex<f64>;
 

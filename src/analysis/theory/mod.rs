@@ -5,21 +5,23 @@
 //! the scenario itself at ever smaller steps.
 
 mod convergence;
-mod eigenvalues;
+
 #[cfg(test)]
 mod equation_tests;
+mod findings;
 mod growth;
 mod map;
 mod matrix;
 mod modes;
 mod order;
-mod particle_modes;
+
 mod probe;
 mod region;
 #[cfg(test)]
 mod region_tests;
 mod report_card;
 mod spectrum;
+mod spring_modes;
 mod stability;
 #[cfg(test)]
 mod tests;
@@ -27,7 +29,7 @@ mod tests;
 mod verdict_tests;
 
 pub(crate) use convergence::Convergence;
-pub(crate) use eigenvalues::{Coverage, system_eigenvalues};
+pub(crate) use findings::{Finding, Findings};
 pub(crate) use growth::{Growth, checked_verdict};
 pub(crate) use map::{Plane, StabilityMap};
 pub(crate) use matrix::Matrix;
@@ -36,5 +38,6 @@ pub(crate) use order::{ErrorSample, Order};
 pub(crate) use probe::{Probe, is_reversible, preserves_area};
 pub(crate) use region::StabilityRegion;
 pub(crate) use report_card::{Likeness, ReportCard};
+pub(crate) use spectrum::{Coverage, system_eigenvalues};
 
 pub(crate) use stability::{ALLOWANCE, Limit, LimitSearch, Stability, Verdict, limit, verdict};

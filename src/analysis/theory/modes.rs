@@ -1,19 +1,13 @@
 //! A system reduced to the linear oscillators that decide whether a step is stable.
+//!
+//! They come from the eigenvalues of the Jacobian (`spectrum`), or from the symmetric matrix of springs, which can be
+//! had at any size (`spring_modes`). Everything after that is the same for both.
 
-use std::sync::Arc;
-
-use super::particle_modes::ParticleModes;
-use super::spectrum::Spectrum;
+use super::{Probe, spectrum, spring_modes};
 use crate::base::i18n::tr;
 use crate::methods::Method;
-use crate::physics::reference::{ParticleReference, Reference, ReferenceKind};
-use crate::physics::{Action, Model, Oscillator, State, World};
 use crate::run::Setup;
-
-/// At how many times a system that is not linear is looked at along its true motion.
-const TIMES: u8 = 32;
-/// With more stretches between `set` events than this, the changes themselves may pump energy in.
-const MOST_STRETCHES: usize = 2;
+use crate::system::{Oscillator, System};
 
 /// The test equation `x'' = −omega²·x − (damping + dashpot)·x'`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -55,148 +49,100 @@ impl Mode {
     }
 }
 
+/// The modes of a system at one moment of its run.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Moment {
+    /// Modes that the system has. One that grows makes a lane unstable.
+    pub known: Vec<Mode>,
+    /// Those that a method meets in their place if it treats positions and velocities differently, where they differ.
+    pub split: Option<Vec<Mode>>,
+    /// Modes that span all others it may have. If none of them grows either, a lane is stable.
+    pub possible: Vec<Mode>,
+    /// The largest dt that meets them, as a part of the run's largest.
+    pub share_of_dt: f64,
+}
+
+impl Moment {
+    pub(super) fn known_to(&self, method: &Method) -> &[Mode] {
+        self.split.as_ref().filter(|_| method.needs_velocities()).unwrap_or(&self.known)
+    }
+}
+
 /// A system's spectrum.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Modes {
-    /// At the start.
     pub highest: Mode,
     /// The system is not linear, so the modes hold only near the states at which they were found.
     pub linearised: bool,
-    /// Of particles, between one `set` event and the next. Each has its largest dt, as a part of the run's largest.
-    pub(super) stretches: Vec<(f64, ParticleModes)>,
-    /// Events change the system in ways that the stretches do not follow.
-    is_disturbed: bool,
-    /// Typed equations have this in place of the stretches.
-    pub(super) spectrum: Option<Spectrum>,
+    pub(super) moments: Vec<Moment>,
+    /// The moments are spread over the run, and each stands for an equal part of it. Otherwise each holds from one `set`
+    /// event to the next.
+    pub(super) is_sampled: bool,
+    /// Friction differs from mode to mode in a way that couples them, or the forces have no potential.
+    pub(super) is_coupled: bool,
+    /// The modes leave something out, so a verdict from them is an estimate even for a linear system.
+    pub(super) is_incomplete: bool,
+    /// A swing that is damped at some times and grows at others passes through this undamped mode.
+    pub(super) crossing: Option<Mode>,
+    /// The true motion has a mode that grows. It is left out, since no method should be blamed for it.
+    pub(super) grows: bool,
 }
 
 impl Modes {
     /// Of a whole run.
     pub(crate) fn of(setup: &Setup) -> Self {
-        let mut modes = Self::at_start(setup);
-        let (scenario, schedule) = (&setup.scenario, setup.scenario.schedule());
-        let Some(reference) = setup.reference.particles() else { return modes };
-        let events = || schedule.events().iter().filter(|event| event.step < scenario.steps());
-        let mut starts = vec![0];
-        for event in events() {
-            if let Action::Retune(model) = &event.action {
-                let later = Self::of_model(model);
-                modes.linearised |= later.linearised;
-                modes.stretches.extend(later.stretches);
-                starts.push(event.step);
-            }
-        }
-        starts.push(scenario.steps().max(1));
-        let largest = schedule.largest_dt(scenario.steps());
-        for ((share, _), steps) in modes.stretches.iter_mut().zip(starts.windows(2)) {
-            let changes = events().filter(|event| matches!(event.action, Action::Dt(_))).map(|event| event.step);
-            let own = changes.chain([steps[0]]).filter(|step| (steps[0]..steps[1]).contains(step));
-            *share = own.map(|step| schedule.dt(step) / largest).fold(0.0, f64::max);
-        }
-        modes.stretches.retain(|(share, _)| *share > 0.0);
-        modes.is_disturbed |= modes.stretches.len() > MOST_STRETCHES;
-        if let Some((_, first)) = modes.stretches.first_mut().filter(|_| reference.kind() == ReferenceKind::Numerical) {
-            first.possible.extend(along_the_motion(reference));
-        }
-        modes
+        spectrum::modes(setup).unwrap_or_else(|| spring_modes::of_the_run(setup))
     }
 
-    /// Of the system that a run starts with. Typed equations are followed along their whole run.
+    /// Of the `system` that a run starts with, or that an event has put in its place. Sampled modes cover the whole run.
+    pub(crate) fn under(system: &System, setup: &Setup) -> Self {
+        spectrum::modes(setup).unwrap_or_else(|| spring_modes::under(system, setup))
+    }
+
     pub(crate) fn at_start(setup: &Setup) -> Self {
-        match &setup.reference {
-            Reference::Particles(reference) => {
-                let mut actions = setup.scenario.schedule().events().iter().map(|event| &event.action);
-                let is_disturbed = actions.any(|action| matches!(action, Action::Pin { .. } | Action::Cut { .. }));
-                Self {
-                    is_disturbed,
-                    ..Self::at(&reference.start().0, &reference.start().1, reference.highest_frequency())
-                }
-            }
-            Reference::Equations(reference) => {
-                let spectrum = Spectrum::of(reference);
-                let modes = if reference.start().is_all_second_order() { &spectrum.split } else { &spectrum.whole };
-                let highest =
-                    modes.iter().flatten().copied().max_by(|a, b| a.rate().total_cmp(&b.rate())).unwrap_or_default();
-                let linearised = !reference.has_constant_jacobian();
-                Self { highest, linearised, stretches: Vec::new(), is_disturbed: false, spectrum: Some(spectrum) }
-            }
-        }
+        Self::under(setup.scenario.system(), setup)
     }
 
-    /// Of a model that an event has put in its place.
-    pub(crate) fn of_model(model: &Arc<Model>) -> Self {
-        let (world, state) = World::start(Arc::clone(model));
-        Self::at(&world, &state, world.highest_frequency(&state.x))
+    /// The `omega` of the highest mode, which springs know without finding the others.
+    pub(crate) fn highest_omega(setup: &Setup) -> f64 {
+        spectrum::modes(setup).map_or_else(|| setup.reference.highest_frequency(), |modes| modes.highest.omega)
     }
 
-    fn at(world: &World, state: &State, omega: f64) -> Self {
-        let modes = ParticleModes::at(world, state, omega);
-        let linearised = !world.model().is_linear();
-        Self { highest: modes.highest, linearised, stretches: vec![(1.0, modes)], is_disturbed: false, spectrum: None }
+    /// Every mode that a stable step of `method` must suit.
+    pub(super) fn all<'a>(&'a self, method: &'a Method) -> impl Iterator<Item = Mode> + 'a {
+        self.moments.iter().flat_map(|moment| moment.known_to(method).iter().chain(&moment.possible)).copied()
     }
 
-    /// Whether the modes describe the whole run exactly.
-    pub(super) fn are_exact(&self) -> bool {
-        !self.linearised && !self.is_disturbed && self.spectrum.as_ref().is_none_or(|spectrum| !spectrum.is_tangled)
+    /// The modes of each moment that lasts. Those of a sample may be gone at the next.
+    fn lasting(&self) -> impl Iterator<Item = impl Iterator<Item = Mode>> {
+        self.moments
+            .iter()
+            .filter(|_| !self.is_sampled)
+            .map(|moment| moment.known.iter().chain(&moment.possible).copied())
     }
 
-    /// The slowest mode of particles at the start, if it is another than the fastest.
+    /// The slowest mode at the start, if it lasts and is another than the fastest.
     pub(crate) fn lowest(&self) -> Option<Mode> {
-        let slowest = self.stretches.first()?.1.all().min_by(|a, b| a.omega.total_cmp(&b.omega));
+        let slowest = self.lasting().next()?.min_by(|a, b| a.omega.total_cmp(&b.omega));
         slowest.filter(|mode| mode.omega < 0.999 * self.highest.omega)
     }
 
-    /// For each time that is looked at, every mode that a stable step of `method` must suit.
-    pub(super) fn by_time(&self, method: &Method) -> Vec<Vec<Mode>> {
-        match &self.spectrum {
-            Some(spectrum) if method.needs_velocities() => spectrum.split.clone(),
-            Some(spectrum) => spectrum.whole.clone(),
-            None => self.stretches.iter().map(|(_, modes)| modes.all().collect()).collect(),
-        }
-    }
-
-    /// The mode that grows fastest in a step of `dt`, or the highest if none grows.
-    pub(crate) fn telling(&self, probe: &super::Probe, dt: f64) -> Mode {
-        let modes = self.stretches.iter().flat_map(|(_, modes)| modes.all()).map(|mode| (probe.growth(mode, dt), mode));
+    /// The lasting mode that grows fastest in a step of `dt`, or the highest if none grows.
+    pub(super) fn fastest_growing(&self, probe: &Probe, dt: f64) -> Mode {
+        let modes = self.lasting().flatten().map(|mode| (probe.growth(mode, dt), mode));
         let fastest = modes.filter(|(growth, _)| *growth > 1.0 + 1e-9).max_by(|a, b| a.0.total_cmp(&b.0));
         fastest.map_or(self.highest, |(_, mode)| mode)
     }
 
     /// Sentences on how far the theory can be trusted.
     pub(crate) fn caveats(&self) -> Vec<&'static str> {
-        if let Some(spectrum) = &self.spectrum {
-            let linearised = tr!(jacobian_changes_along_the_run);
-            let tangled = tr!(modes_are_coupled);
-            return [
-                self.linearised.then_some(linearised),
-                (spectrum.is_tangled && !self.linearised).then_some(tangled),
-            ]
-            .into_iter()
-            .flatten()
-            .collect();
-        }
-        let linearised = tr!(the_system_is_not_linear);
-        let uneven = tr!(damping_is_uneven);
-        [
-            self.linearised.then_some(linearised),
-            self.stretches.iter().any(|(_, modes)| modes.is_uneven).then_some(uneven),
-        ]
-        .into_iter()
-        .flatten()
-        .collect()
+        let all = match self.is_sampled {
+            true => [
+                (self.linearised, tr!(jacobian_changes_along_the_run)),
+                (self.is_coupled && !self.linearised, tr!(modes_are_coupled)),
+            ],
+            false => [(self.linearised, tr!(the_system_is_not_linear)), (self.is_coupled, tr!(damping_is_uneven))],
+        };
+        all.into_iter().filter_map(|(holds, sentence)| holds.then_some(sentence)).collect()
     }
-}
-
-/// The modes where the true motion is stiffest, and where it meets the most friction.
-fn along_the_motion(reference: &ParticleReference) -> Vec<Mode> {
-    let end = reference.end().unwrap_or(0.0);
-    let at = |index: u8| {
-        let mut state = State::default();
-        let world = reference.state(end * (f64::from(index) * 0.618_033_988_749_895).fract(), &mut state)?;
-        Some(([world.highest_frequency(&state.x), world.largest_friction(&state)], world, state))
-    };
-    let moments: Vec<([f64; 2], &World, State)> = (1..=TIMES).filter_map(at).collect();
-    let extreme = |part: usize| moments.iter().max_by(|a, b| a.0[part].total_cmp(&b.0[part]));
-    let modes = (0..2).filter_map(extreme).map(|([omega, _], world, state)| ParticleModes::at(world, state, *omega));
-    modes.flat_map(|modes| [modes.known, modes.possible].concat()).collect()
 }

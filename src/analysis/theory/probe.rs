@@ -9,7 +9,7 @@ use super::matrix::{Eigenvalue, after};
 use super::{Matrix, Mode};
 use crate::methods::Method;
 use crate::methods::stepper::{MEMORY_SLOTS, Single, Step};
-use crate::physics::Oscillator;
+use crate::system::Oscillator;
 
 /// Enough steps for a value to pass through every memory slot and back into the state.
 const STEPS: usize = 2 * MEMORY_SLOTS;

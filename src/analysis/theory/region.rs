@@ -5,7 +5,8 @@ use nalgebra::{Complex, DMatrix};
 use super::ALLOWANCE;
 use crate::methods::Method;
 use crate::methods::stepper::{Driver, MEMORY_SLOTS, Step, TestEquation};
-use crate::physics::eigenvalues;
+use crate::numerics::bisect;
+use crate::numerics::eigenvalues;
 
 type Number = Complex<f64>;
 
@@ -134,11 +135,7 @@ impl StabilityRegion {
             let sizes =
                 std::iter::successors(Some(from), |size| Some(size * SEARCH_FACTOR)).take_while(|&size| size <= to);
             let outside = sizes.into_iter().find(|&size| !self.allows(direction * size, allowance))?;
-            let halve = |[inside, outside]: [f64; 2], _| match inside.midpoint(outside) {
-                middle if self.allows(direction * middle, allowance) => [middle, outside],
-                middle => [inside, middle],
-            };
-            Some((0..60).fold([outside / SEARCH_FACTOR, outside], halve)[0])
+            Some(bisect([outside / SEARCH_FACTOR, outside], |size| self.allows(direction * size, allowance)))
         };
         let found = edge(SEARCH[0], most, ALLOWANCE)?;
         // Growth that sets in at 0 only seems to have an edge, which moves with the allowance.

@@ -7,9 +7,9 @@ use crate::base::progress::Budget;
 use crate::base::text::number;
 use crate::methods::tableau::Tableau;
 use crate::methods::{Builtin, Method};
-use crate::physics::Precision;
 use crate::run::{Setup, Simulation};
 use crate::scenario::{LaneSpec, Scenario};
+use crate::system::Precision;
 
 /// With `ω = 1`, a limit on dt is one on `ω·dt`. The run is no whole number of periods.
 const SPRING: &str = "dt = 0.25\nduration = 8\noscillator = { omega = 1, v0 = 0.3 }\n";
@@ -59,7 +59,7 @@ pub(crate) struct Entry {
 fn problem(parts: &[&str], methods: impl IntoIterator<Item = Method>) -> Result<Scenario> {
     let scenario = Scenario::from_toml(&parts.concat())?;
     let lanes = methods.into_iter().map(|method| LaneSpec::fixed(method, Precision::F64)).collect();
-    Ok(scenario.trial(scenario.dt(), scenario.duration(), lanes))
+    Ok(scenario.trial(scenario.dt(), scenario.span().end, lanes))
 }
 
 fn twin(method: &Method) -> Result<Option<(Builtin, Likeness)>> {

@@ -1,37 +1,21 @@
-//! Typed equations as linear modes: one for each eigenvalue of the Jacobian, at many times along the true motion.
-//!
-//! A mode that truly grows is left out, since no method should be blamed for it.
+//! A system as linear modes: one for each eigenvalue of the Jacobian, at many times along the true motion.
 
-use nalgebra::Complex;
+use nalgebra::{Complex, DMatrix};
 
-use super::Mode;
-use crate::physics::eigenvalues;
-use crate::physics::reference::{EquationReference, Linearisation};
-use crate::run::{Channel, Stop, Timeline};
+use super::modes::{Mode, Modes, Moment};
+use super::spring_modes::MOST_FOUND;
+use crate::numerics::eigenvalues;
+use crate::reference::Linearisation;
+use crate::run::Setup;
 
 /// A part of an eigenvalue that is smaller than this, beside the whole, is round-off. Repeated eigenvalues are found to
 /// only half the digits.
 const NOISE: f64 = 1e-7;
 /// A swing counts as undamped when the real part of its eigenvalue is at most this much of the imaginary part.
 const NEARLY_UNDAMPED: f64 = 0.1;
-/// A lane has run away when its error is this many times as large as the whole range of the true motion.
-const RUNAWAY: f64 = 1.5;
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Spectrum {
-    /// By time: the modes that a method on the whole state meets.
-    pub whole: Vec<Vec<Mode>>,
-    /// By time: those that a method meets which treats positions and velocities differently.
-    pub split: Vec<Vec<Mode>>,
-    /// A swing that is damped at some times and grows at others passes through this undamped mode.
-    pub crossing: Option<Mode>,
-    pub grows: bool,
-    /// Friction couples the modes, or the forces have no potential, so `split` is an estimate.
-    pub is_tangled: bool,
-}
 
 /// One of each conjugate pair, without round-off.
-pub(super) fn cleaned(values: &[Complex<f64>]) -> impl Iterator<Item = Complex<f64>> {
+fn cleaned(values: &[Complex<f64>]) -> impl Iterator<Item = Complex<f64>> {
     let largest = values.iter().map(|value| value.norm()).fold(0.0, f64::max);
     let clean =
         move |part: f64, whole: f64| if part.abs() <= NOISE * whole || whole <= NOISE * largest { 0.0 } else { part };
@@ -50,67 +34,82 @@ fn mode_with(value: Complex<f64>) -> Mode {
     }
 }
 
-impl Spectrum {
-    pub(super) fn of(reference: &EquationReference) -> Self {
-        let mut spectrum = Self::default();
-        let mut swings: Vec<Complex<f64>> = Vec::new();
-        for near in reference.linearisations() {
-            let values: Vec<Complex<f64>> = cleaned(&near.eigenvalues).collect();
-            spectrum.grows |= values.iter().any(|value| value.re > 0.0);
-            spectrum.whole.push(values.iter().filter(|value| value.re <= 0.0).map(|&value| mode_with(value)).collect());
-            swings.extend(values.iter().filter(|value| value.im > 0.0));
-            if reference.start().is_all_second_order() {
-                spectrum.add_split(near);
-            }
-        }
-        let crosses = swings.iter().any(|value| value.re > 0.0)
-            && swings.iter().any(|value| value.re < 0.0)
-            && spectrum.whole.len() > 1;
-        // It may cross more than once, and the fastest crossing is the hardest.
-        let distance = |value: &Complex<f64>| (value.re / value.im).abs().max(NEARLY_UNDAMPED);
-        let nearest = swings.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)).then(b.im.total_cmp(&a.im)));
-        spectrum.crossing = nearest.filter(|_| crosses).map(|value| Mode::new(value.im, 0.0));
-        spectrum
+/// `None` if the run is not linearised.
+pub(super) fn modes(setup: &Setup) -> Option<Modes> {
+    let mut modes = Modes { linearised: !setup.reference.is_linear(), is_sampled: true, ..Modes::default() };
+    let mut swings: Vec<Complex<f64>> = Vec::new();
+    for near in setup.reference.linearisations()? {
+        let values: Vec<Complex<f64>> = cleaned(&near.eigenvalues).collect();
+        let known = values.iter().filter(|value| value.re <= 0.0).map(|&value| mode_with(value)).collect();
+        let (split, is_coupled) = setup.scenario.system().is_second_order().then(|| split_modes(near)).unzip();
+        modes.moments.push(Moment { known, split, possible: Vec::new(), share_of_dt: 1.0 });
+        modes.is_coupled |= is_coupled == Some(true);
+        modes.grows |= values.iter().any(|value| value.re > 0.0);
+        swings.extend(values.iter().filter(|value| value.im > 0.0));
     }
-
-    /// Pairs each squared frequency with the least and with the most friction.
-    fn add_split(&mut self, near: &Linearisation) {
-        let count = near.jacobian.nrows() / 2;
-        let block = |column: usize| -near.jacobian.view((count, column), (count, count));
-        let friction = block(count);
-        let is_even = friction == nalgebra::DMatrix::from_diagonal_element(count, count, friction[(0, 0)]);
-        let rates: Vec<f64> = cleaned(&eigenvalues(friction)).map(|value| value.re).collect();
-        let mut extremes =
-            vec![rates.iter().copied().fold(f64::INFINITY, f64::min), rates.iter().copied().fold(0.0, f64::max)];
-        extremes.dedup();
-        extremes.retain(|rate| *rate >= 0.0 && rates.contains(rate));
-        let squares: Vec<Complex<f64>> = cleaned(&eigenvalues(block(0))).collect();
-        self.is_tangled |= !is_even || squares.iter().any(|square| square.im != 0.0);
-        let mode = |square: &Complex<f64>, rate: f64| Mode {
-            omega: square.norm().sqrt(),
-            damping: near.damping,
-            dashpot: rate - near.damping,
-        };
-        self.split.push(
-            squares
-                .iter()
-                .filter(|square| square.re >= 0.0)
-                .flat_map(|square| extremes.iter().map(|&rate| mode(square, rate)))
-                .collect(),
-        );
-    }
+    modes.is_incomplete = modes.is_coupled;
+    let all = modes.moments.iter().flat_map(|moment| moment.split.as_ref().unwrap_or(&moment.known));
+    modes.highest = all.copied().max_by(|a, b| a.rate().total_cmp(&b.rate())).unwrap_or_default();
+    let crosses = swings.iter().any(|value| value.re > 0.0)
+        && swings.iter().any(|value| value.re < 0.0)
+        && modes.moments.len() > 1;
+    // It may cross more than once, and the fastest crossing is the hardest.
+    let distance = |value: &Complex<f64>| (value.re / value.im).abs().max(NEARLY_UNDAMPED);
+    let nearest = swings.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)).then(b.im.total_cmp(&a.im)));
+    modes.crossing = nearest.filter(|_| crosses).map(|value| Mode::new(value.im, 0.0));
+    Some(modes)
 }
 
-/// Whether a lane of typed equations has in fact left the true motion far behind by `step`, as far as it has been run.
-pub(crate) fn has_run_away(timeline: &Timeline, lane: usize, step: u64) -> bool {
-    let Some(reference) = timeline.setup().reference.equations() else { return false };
-    let has_diverged = matches!(timeline.furthest().lanes()[lane].stop(), Some(Stop::Diverged(at)) if *at <= step);
-    let count = timeline.recording().count_through(lane, step);
-    let passes = |channel: Channel, limit: f64| {
-        timeline.recording().column(lane, channel).iter().take(count).any(|value| value.abs() > limit)
+/// The lower half of the Jacobian of a system of second order is `[−stiffness, −friction]`. Each squared frequency is
+/// paired with the least and with the most friction. That is an estimate if the two couple, which this also says.
+fn split_modes(near: &Linearisation) -> (Vec<Mode>, bool) {
+    let count = near.jacobian.nrows() / 2;
+    let [stiffness, friction] = [0, count].map(|column| -near.jacobian.view((count, column), (count, count)));
+    let is_even = friction == DMatrix::from_diagonal_element(count, count, friction[(0, 0)]);
+    let rates: Vec<f64> = cleaned(&eigenvalues(friction)).map(|value| value.re).collect();
+    let mut extremes =
+        vec![rates.iter().copied().fold(f64::INFINITY, f64::min), rates.iter().copied().fold(0.0, f64::max)];
+    extremes.dedup();
+    extremes.retain(|rate| *rate >= 0.0 && rates.contains(rate));
+    let squares: Vec<Complex<f64>> = cleaned(&eigenvalues(stiffness)).collect();
+    let mut modes = Vec::new();
+    for omega in squares.iter().filter(|square| square.re >= 0.0).map(|square| square.norm().sqrt()) {
+        modes.extend(extremes.iter().map(|rate| Mode { omega, damping: near.damping, dashpot: rate - near.damping }));
+    }
+    (modes, !is_even || squares.iter().any(|square| square.im != 0.0))
+}
+
+/// Which eigenvalues are given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Coverage {
+    /// Those that the run starts with, of a linear system.
+    All,
+    AlongTheRun,
+    AtTheStart,
+    HighestMode,
+}
+
+/// The eigenvalues to set beside a stability region, with each of a conjugate pair.
+pub(crate) fn system_eigenvalues(setup: &Setup) -> (Vec<Complex<f64>>, Coverage) {
+    let reference = &setup.reference;
+    let is_steady = reference.is_linear() && setup.scenario.parts() == setup.scenario.system().size;
+    let start = reference.start();
+    let free =
+        start.dynamics.free_numbers().into_iter().enumerate().filter_map(|(place, is_free)| is_free.then_some(place));
+    let free: Vec<usize> = free.collect();
+    let (upper, coverage): (Vec<Complex<f64>>, Coverage) = if let Some(all) = reference.linearisations() {
+        (all.iter().flat_map(|near| cleaned(&near.eigenvalues)).collect(), Coverage::AlongTheRun)
+    } else if (1..=2 * MOST_FOUND).contains(&free.len()) {
+        let jacobian = start.dynamics.jacobian_of(&free, start.t, &start.dynamics.flatten(&start.state));
+        (cleaned(&eigenvalues(jacobian)).collect(), Coverage::AtTheStart)
+    } else {
+        let mode = Modes::at_start(setup).highest;
+        let root = Complex::from((mode.friction() / 2.0).powi(2) - mode.omega.powi(2)).sqrt();
+        (cleaned(&[root, -root].map(|root| root - mode.friction() / 2.0)).collect(), Coverage::HighestMode)
     };
-    // In chaos a sound lane may take another way, as a pendulum that goes over the top once more does.
-    let keeps_energy =
-        timeline.scenario().system().has_energy() && !passes(Channel::Excess, 0.1 * reference.scale().joules);
-    has_diverged || (passes(Channel::Error, RUNAWAY * reference.range()) && !keeps_energy)
+    let mut all: Vec<Complex<f64>> =
+        upper.iter().flat_map(|value| [*value, value.conj()]).filter(|value| value.is_finite()).collect();
+    all.sort_by(|a, b| a.re.total_cmp(&b.re).then(a.im.total_cmp(&b.im)));
+    all.dedup();
+    (all, if is_steady && coverage != Coverage::HighestMode { Coverage::All } else { coverage })
 }

@@ -3,10 +3,11 @@
 use glam::DMat2;
 
 use super::matrix::after;
-use super::particle_modes::ParticleModes;
+use super::modes::Moment;
 use super::{Matrix, Mode, Modes, Probe};
 use crate::base::i18n::tr;
 use crate::base::progress::Budget;
+use crate::numerics::bisect;
 use crate::scenario::{LaneSpec, Scenario};
 
 /// Growth in a step that still counts as none.
@@ -59,12 +60,7 @@ fn limit_of_mode(probe: &Probe, mode: Mode) -> f64 {
     if index == 0 && mode.friction() == 0.0 {
         return 0.0;
     }
-    let mut stable = index.checked_sub(1).map_or(0.0, dt);
-    let mut unstable = dt(index);
-    for _ in 0..60 {
-        let middle = (stable + unstable) / 2.0;
-        if is_stable(probe, mode, middle) { stable = middle } else { unstable = middle }
-    }
+    let stable = bisect([index.checked_sub(1).map_or(0.0, dt), dt(index)], |dt| is_stable(probe, mode, dt));
     // A step this small passes only because its growth is within the allowance.
     if stable * rate < 1000.0 * ALLOWANCE { 0.0 } else { stable }
 }
@@ -74,7 +70,7 @@ pub(crate) fn limit(lane: &LaneSpec, modes: &Modes) -> Limit {
     LimitSearch::new(lane, modes).advance(Budget::UNLIMITED).unwrap_or(Limit::Unknown)
 }
 
-/// The same a mode at a time, since nonlinear equations have hundreds.
+/// Finds the [`limit`] a mode at a time, since nonlinear equations have hundreds.
 pub(crate) struct LimitSearch {
     probe: Option<Probe>,
     modes: Vec<Mode>,
@@ -84,7 +80,7 @@ pub(crate) struct LimitSearch {
 
 impl LimitSearch {
     pub(crate) fn new(lane: &LaneSpec, modes: &Modes) -> Self {
-        let modes = modes.by_time(&lane.method).into_iter().flatten().collect();
+        let modes = modes.all(&lane.method).collect();
         Self { probe: Probe::new(&lane.method), modes, least: f64::INFINITY, substeps: lane.substeps.into() }
     }
 
@@ -158,30 +154,42 @@ pub(crate) fn verdict(lane: &LaneSpec, modes: &Modes, scenario: &Scenario, dt: f
         return Verdict { stability: Stability::Unknown, is_certain: false };
     };
     let own_dt = dt / f64::from(lane.substeps);
-    let fails = |pick: fn(&ParticleModes) -> &[Mode]| {
-        let in_stretch = |(share, modes): &(f64, ParticleModes)| {
-            pick(modes).iter().any(|&mode| !suits(&probe, mode, share * own_dt))
-        };
-        modes.stretches.iter().any(in_stretch)
+    let fails = |moment: &Moment, modes: &[Mode]| {
+        modes.iter().any(|&mode| !is_stable_at(&probe, mode, moment.share_of_dt * own_dt))
     };
+    let failing = modes.moments.iter().filter(|moment| fails(moment, moment.known_to(&lane.method))).count();
+    let tolerated = if modes.is_sampled { UNSTABLE_PART * modes.moments.len() as f64 } else { 0.0 };
     // Springs that are projected one after another do not move mode by mode.
-    let is_coupled = lane.method.projects_springs() && scenario.model().is_some_and(|model| model.springs.len() > 1);
-    let mut is_certain = modes.are_exact() && !is_coupled;
-    let stability = if modes.spectrum.is_some() {
-        of_equations(&probe, lane, modes, scenario, own_dt)
-    } else if fails(|modes| &modes.known) {
+    let is_coupled = lane.method.projects_springs() && scenario.system().springs > 1;
+    let mut is_certain = !(modes.linearised || modes.is_incomplete || is_coupled);
+    let is_still = modes.all(&lane.method).all(|mode| mode.rate() == 0.0);
+    let stability = if failing > 0 && failing as f64 >= tolerated {
         Stability::Unstable
-    } else if fails(|modes| &modes.possible) {
+    } else if modes.moments.iter().any(|moment| fails(moment, &moment.possible)) {
         is_certain = false;
         Stability::Unstable
+    } else if modes.moments.is_empty()
+        || doubtful_growth(&probe, lane, modes, own_dt) * scenario.span().length() > HARMLESS_GROWTH
+    {
+        Stability::Unknown
+    } else if modes.grows && (!modes.linearised || is_still) {
+        Stability::Growing
+    } else if modes.is_sampled && modes.linearised {
+        Stability::Stable
+    } else if is_still {
+        Stability::NoLimit
+    } else if modes.moments.len() == 1
+        && modes.all(&lane.method).any(|mode| sequence_pumps(&probe, lane, mode, scenario))
+    {
+        Stability::UnstableSequence
     } else {
-        of_suited_modes(&probe, lane, modes, scenario)
+        Stability::Stable
     };
     Verdict { stability, is_certain }
 }
 
 /// Below the search the allowance would hide slow growth, and round-off would invent some.
-fn suits(probe: &Probe, mode: Mode, dt: f64) -> bool {
+fn is_stable_at(probe: &Probe, mode: Mode, dt: f64) -> bool {
     match mode.rate() * dt {
         size if size > 0.0 && size < SEARCH[0] => {
             !plainly_grows(probe, mode, dt)
@@ -191,44 +199,16 @@ fn suits(probe: &Probe, mode: Mode, dt: f64) -> bool {
     }
 }
 
-/// For a lane whose every step suits every mode.
-fn of_suited_modes(probe: &Probe, lane: &LaneSpec, modes: &Modes, scenario: &Scenario) -> Stability {
-    let all = modes.by_time(&lane.method).concat();
-    if all.iter().all(|mode| mode.rate() == 0.0) {
-        Stability::NoLimit
-    } else if modes.stretches.len() <= 1 && all.iter().any(|&mode| sequence_pumps(probe, lane, mode, scenario)) {
-        Stability::UnstableSequence
-    } else {
-        Stability::Stable
-    }
-}
-
-fn of_equations(probe: &Probe, lane: &LaneSpec, modes: &Modes, scenario: &Scenario, own_dt: f64) -> Stability {
-    let suits = |mode: Mode| suits(probe, mode, own_dt);
-    let times = modes.by_time(&lane.method);
-    let unsuited = times.iter().filter(|modes| !modes.iter().copied().all(suits)).count();
-    let spectrum = modes.spectrum.as_ref();
-    let has_only_growth = spectrum.is_some_and(|spectrum| spectrum.grows)
-        && (!modes.linearised || times.iter().flatten().all(|mode| mode.rate() == 0.0));
-    // The logarithm of what errors could grow by in the whole run, if no other part of it made them shrink.
-    let doubtful_growth = || {
-        let of_mode = |mode: Mode| {
-            if suits(mode) { 0.0 } else { probe.matrix(mode, own_dt).radius().ln() * scenario.duration() / own_dt }
-        };
-        let sampled: f64 = times.iter().map(|modes| modes.iter().copied().map(of_mode).fold(0.0, f64::max)).sum();
-        sampled / times.len() as f64 + spectrum.and_then(|spectrum| spectrum.crossing).map_or(0.0, of_mode)
+/// The mean rate at which errors could grow over the run, if no other part of it made them shrink.
+fn doubtful_growth(probe: &Probe, lane: &LaneSpec, modes: &Modes, own_dt: f64) -> f64 {
+    let rate = |mode: Mode, dt: f64| {
+        if is_stable_at(probe, mode, dt) { 0.0 } else { probe.matrix(mode, dt).radius().ln() / dt }
     };
-    if unsuited > 0 && unsuited as f64 >= UNSTABLE_PART * times.len() as f64 {
-        Stability::Unstable
-    } else if times.is_empty() || doubtful_growth() > HARMLESS_GROWTH {
-        Stability::Unknown
-    } else if has_only_growth {
-        Stability::Growing
-    } else if modes.linearised {
-        Stability::Stable
-    } else {
-        of_suited_modes(probe, lane, modes, scenario)
-    }
+    let fastest = |moment: &Moment| {
+        moment.known_to(&lane.method).iter().map(|&mode| rate(mode, moment.share_of_dt * own_dt)).fold(0.0, f64::max)
+    };
+    let mean = modes.moments.iter().map(fastest).sum::<f64>() / modes.moments.len() as f64;
+    mean + modes.crossing.map_or(0.0, |mode| rate(mode, own_dt))
 }
 
 /// Whether stable steps of several sizes multiply out to a matrix that more than doubles the motion.

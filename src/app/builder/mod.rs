@@ -196,7 +196,7 @@ mod tests {
             window.get_by_label(label).click();
         }
         window.run_steps(3);
-        let model = window.state().1.as_ref().unwrap().model().unwrap();
+        let model = window.state().1.as_ref().unwrap().system().as_particles().unwrap();
         assert_eq!(model.springs.iter().map(|spring| spring.ends).collect::<Vec<_>>(), [[0, 1], [2, 1]]);
         assert!(!window.state().0.open);
     }

@@ -10,8 +10,8 @@ use serde_json::Value;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::tr;
 use crate::base::text::number::exact;
-use crate::physics::{Model, Particle};
 use crate::scenario::Scenario;
+use crate::system::{Model, Particle};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Mass {
@@ -59,7 +59,7 @@ impl Sketch {
     /// Reads it from the settings. Earlier releases stored the text of its scenario.
     pub(super) fn from_stored(stored: &Value) -> Option<Self> {
         let sketch = match stored.as_str() {
-            Some(text) => Self::of(Scenario::from_toml(text).ok()?.model()?),
+            Some(text) => Self::of(Scenario::from_toml(text).ok()?.system().as_particles()?),
             None => Self::deserialize(stored).ok()?,
         };
         let is_joined = sketch.links.iter().flat_map(|link| link.ends).all(|end| end < sketch.masses.len());
@@ -158,8 +158,11 @@ mod tests {
         assert_eq!(sketch.links.len(), 3);
         sketch.remove(1);
         let scenario = sketch.scenario().unwrap();
-        let [spring] = scenario.model().unwrap().springs[..] else { panic!("{}", scenario.to_toml()) };
-        assert_eq!(spring.ends.map(|end| scenario.model().unwrap().particles[end].name.as_str()), ["m3", "m4"]);
+        let [spring] = scenario.system().as_particles().unwrap().springs[..] else { panic!("{}", scenario.to_toml()) };
+        assert_eq!(
+            spring.ends.map(|end| scenario.system().as_particles().unwrap().particles[end].name.as_str()),
+            ["m3", "m4"]
+        );
         assert_eq!(spring.rest_length, 0.5);
     }
 
@@ -168,7 +171,7 @@ mod tests {
         let mut sketch = Sketch { damping: 0.5, ..Sketch::default() };
         let third = sketch.add(dvec2(0.1, -0.3));
         sketch.join([1, third]);
-        assert_eq!(Sketch::of(sketch.scenario().unwrap().model().unwrap()), sketch);
+        assert_eq!(Sketch::of(sketch.scenario().unwrap().system().as_particles().unwrap()), sketch);
     }
 
     #[test]

@@ -27,7 +27,7 @@ fn it_opens_on_the_spring_written_out_and_changes_nothing_until_a_key() {
     let mut window = with_editor();
     let text = window.app().equations.text.clone();
     assert!(text.starts_with("x'' = -K/m*x - k*x'\nx(0) = 1;"), "{text}");
-    assert!(window.app().session.scenario().model().is_some());
+    assert!(window.app().session.scenario().system().as_particles().is_some());
     retype(&mut window, &text.replacen("*x ", "*sin(x) ", 1));
     assert_eq!(lanes(&mut window), ["explicit-euler", "semi-implicit-euler", "verlet", "rk4"]);
     assert!(window.shows("x'' = -K/m*sin(x) - k*x'"));
@@ -45,7 +45,7 @@ fn an_error_keeps_the_last_good_run_and_the_draft_outlasts_a_restart() {
     assert!(window.shows("line 1: unknown name `q`") && window.shows("y' = -k*y"));
     let stored = window.settings();
     let mut again = Window::restored(stored);
-    assert!(again.shows("unknown name `q`") && again.app().session.scenario().equations().is_some());
+    assert!(again.shows("unknown name `q`") && again.app().session.scenario().system().as_equations().is_some());
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn a_click_on_the_field_sets_the_start() {
     let mut window = with_editor();
     retype(&mut window, "x' = -y; y' = x; x(0) = 1; y(0) = 0");
     click_the_field(&mut window, 1);
-    let start = window.app().session.scenario().equations().unwrap().start();
+    let start = window.app().session.scenario().system().as_equations().unwrap().start();
     assert!(start.x[0].abs() < 0.3 && (0.2..0.8).contains(&start.x[1]), "{start:?}");
 }
 

@@ -56,7 +56,7 @@ impl ExportDialog {
                 &Vec::from_iter([(None, tr!(as_on_screen))].into_iter().chain(kinds)),
             );
             if self.kind != before && self.kind == Some(PlotKind::Formula) && view.y.is_empty() {
-                view.y = plots::first_formulas(system);
+                view.y = system.usual_formulas.clone();
             }
             if self.view(view).shown_rows().contains(&view.drawn_as(PlotKind::Formula)) {
                 field::formulas(ui, view, BOX);

@@ -3,9 +3,9 @@
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::homework::{Class, HandIn, Report, Roster};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
+use crate::homework::{Class, HandIn, Report, Roster};
 use crate::scenario::{LaneSpec, Scenario};
 
 /// A file's name, and its bytes in Base64.

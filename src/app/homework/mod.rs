@@ -10,10 +10,10 @@ use serde_json::{Value, json};
 use super::actions::{Action, Actions};
 use super::files::{FileJob, Marked, Marking, PackedFile, Task};
 use super::{fonts, theme};
-use crate::analysis::homework::{Outcome, Report};
 use crate::base::error::{Error, Result};
 use crate::base::i18n::{Lang, tr};
 use crate::figure::Ink;
+use crate::homework::{Outcome, Report};
 use crate::methods::Method;
 use crate::plots::{self, Marks, PlotKind, View};
 use crate::scenario::{LaneSpec, Scenario};
@@ -201,7 +201,7 @@ impl Homework {
         if let Some(class) = &mut self.class {
             let reports = class.reports().iter().map(|(report, _)| report);
             if ui.add_enabled(!class.reports().is_empty(), egui::Button::new(tr!(save_the_marks))).clicked() {
-                let table = actions.check(crate::analysis::homework::table(reports));
+                let table = actions.check(crate::homework::table(reports));
                 table.into_iter().for_each(|table| {
                     actions.write(
                         "marks.csv".to_owned(),

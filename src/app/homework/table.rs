@@ -4,10 +4,10 @@ use egui::{Label, RichText, ScrollArea, Sense, Ui};
 use egui_extras::{Column, TableBuilder};
 
 use super::Homework;
-use crate::analysis::homework::{Outcome, tally};
 use crate::app::actions::{Action, Actions};
 use crate::app::theme;
 use crate::base::i18n::tr;
+use crate::homework::{Outcome, tally};
 use crate::scenario::Scenario;
 
 /// Points. A longer file name is cut short, so that the verdict beside it stays in sight.

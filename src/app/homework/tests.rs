@@ -29,7 +29,7 @@ fn a_class_gets_a_table_and_a_click_shows_that_students_own_run() {
     window.click("ann.csv");
     window.finish_marking();
     assert!(window.shows("The data matches explicit-euler"));
-    assert_eq!(window.app().session.scenario().model().unwrap().springs[0].stiffness, 20.0);
+    assert_eq!(window.app().session.scenario().system().as_particles().unwrap().springs[0].stiffness, 20.0);
 }
 
 #[test]

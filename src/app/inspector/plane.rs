@@ -10,12 +10,12 @@ use crate::run::Setup;
 /// Shows what the first `worked` lines of each side have done. While `walking`, earlier arrows fade.
 pub(super) fn figure(sides: &[Side], worked: [usize; 2], walking: bool, axis: usize, setup: &Setup) -> Figure {
     let reference = &setup.reference;
-    let typed = sides.first().and_then(|side| side.step.axes());
-    let omega = if typed.is_some() { 1.0 } else { reference.omega() };
+    let own_axes = sides.first().filter(|_| reference.omega().is_none()).map(|side| side.step.axes());
+    let omega = reference.omega().unwrap_or(1.0);
     let point = |[x, v]: PhaseState| -> Point { [x[axis], v[axis] / omega] };
     let name = setup.scenario.symbols().rename(["x", "y", "z"][axis]);
     let speed = if axis == 0 { "v".to_owned() } else { format!("v{name}") };
-    let [across, up] = typed
+    let [across, up] = own_axes
         .unwrap_or_else(|| [format!("{name} (m)"), format!("{speed}/ω (m), ω = {} rad/s", number::pretty(omega, 3))]);
     let mut panels: Vec<Panel> = Vec::new();
     for (index, (side, worked)) in sides.iter().zip(worked).enumerate() {
@@ -28,7 +28,7 @@ pub(super) fn figure(sides: &[Side], worked: [usize; 2], walking: bool, axis: us
                 .with(Shape::circle(point(start), Length::Em(0.25), Ink::Text))
                 .with(Label::new(point(start), tr!(start), Ink::Text));
             // Without a spring there is no circle to keep round, and the step would be a thin line.
-            panel.equal_aspect = reference.particles().is_some() && reference.highest_frequency() > 0.0;
+            panel.equal_aspect = reference.omega().is_some() && reference.highest_frequency() > 0.0;
             if let Some(&exact) = side.exact.last() {
                 panel.add(Series::reference(side.exact.iter().copied().map(point).collect::<Vec<_>>()));
                 panel.add(Shape::circle(point(exact), Length::Em(0.4), Ink::Muted).hollow());

@@ -10,7 +10,9 @@ use crate::app::field::dragged;
 use crate::base::i18n::tr;
 use crate::base::progress::Budget;
 use crate::base::text::number;
+use crate::run::{NamedQuantity, Quantity};
 use crate::run::{Row, Simulation, Timeline};
+use crate::system::Variable;
 
 const MOST_ROWS: u64 = 10_000;
 
@@ -63,52 +65,23 @@ impl StepTable {
         }
     }
 
-    /// Named as in the CSV of `springlab run`.
-    fn header(&self) -> Vec<String> {
+    /// Those of the CSV of `springlab run`, less the reference's velocities and energy and whatever would stay empty.
+    fn columns(&self) -> impl Iterator<Item = &NamedQuantity> {
         let setup = self.replay.setup();
-        if setup.scenario.equations().is_some() {
-            return ["step", "t"]
-                .map(String::from)
-                .into_iter()
-                .chain(crate::run::columns(setup).into_iter().map(|column| column.name))
-                .collect();
-        }
-        let axes = &["x", "y", "z"][..setup.scenario.system().dimension()];
-        let each = |prefix: &'static str| axes.iter().map(move |axis| format!("{prefix}{axis}"));
-        let mut names: Vec<String> =
-            ["step".to_owned(), "t".to_owned()].into_iter().chain(each("")).chain(each("v")).collect();
-        names.push("energy".to_owned());
-        match setup.reference.end() {
-            Some(_) => names.extend(each("exact_").chain(["drift", "error"].map(String::from))),
-            None => names.push("balance".to_owned()),
-        }
-        names
+        setup.columns().iter().filter(|column| {
+            let is_position = matches!(column.quantity, Quantity::Position(_) | Quantity::Own(Variable::Position(_)));
+            let is_empty = setup.reference.has_balance() && column.needs_the_reference();
+            (is_position || !column.is_exact) && !is_empty && column.quantity != Quantity::WallEnergy
+        })
+    }
+
+    fn header(&self) -> Vec<String> {
+        ["step", "t"].map(String::from).into_iter().chain(self.columns().map(|column| column.name.clone())).collect()
     }
 
     fn cells(&self, row: &Row) -> Vec<String> {
-        let setup = self.replay.setup();
-        if setup.scenario.equations().is_some() {
-            let values = [Some(row.t())]
-                .into_iter()
-                .chain(crate::run::columns(setup).into_iter().map(|column| (column.value)(row)));
-            return [row.step().to_string()]
-                .into_iter()
-                .chain(values.map(|value| value.map(number::exact).unwrap_or_default()))
-                .collect();
-        }
-        let axes =
-            |vector: Option<[f64; 3]>| (0..setup.scenario.system().dimension()).map(move |axis| Some(vector?[axis]));
-        let mut values: Vec<_> =
-            [Some(row.t())].into_iter().chain(axes(Some(row.position()))).chain(axes(Some(row.velocity()))).collect();
-        values.push(Some(row.energy()));
-        match setup.reference.end() {
-            Some(_) => values.extend(axes(row.exact_position()).chain([row.drift(), row.error()])),
-            None => values.push(row.balance()),
-        }
-        [row.step().to_string()]
-            .into_iter()
-            .chain(values.into_iter().map(|value| value.map(number::exact).unwrap_or_default()))
-            .collect()
+        let values = self.columns().map(|column| row.cell(column).map(number::exact).unwrap_or_default());
+        [row.step().to_string(), number::exact(row.t())].into_iter().chain(values).collect()
     }
 
     /// With tabs between cells, which spreadsheets paste as columns.

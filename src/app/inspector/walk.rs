@@ -13,7 +13,6 @@ use crate::base::i18n::{Lang, tr};
 
 use crate::base::text::number;
 use crate::figure::{Ink, Style};
-use crate::physics::Arrangement;
 use crate::run::{Setup, Simulation};
 
 /// The widths, in type sizes, that the picture needs to fit beside the lines of one method and of two.
@@ -132,8 +131,8 @@ impl Walk {
         let rows = sheet.rows.len();
         let title = tr!(step_from_to, from = sheet.key.0, to = sheet.key.0 + 1);
         ui.label(RichText::new(title).family(fonts::bold()));
-        if scenario.model().is_some_and(|model| model.shape != Arrangement::Oscillator) {
-            ui.label(crate::base::error::quote(scenario.tracked_name()).trim_matches('`'));
+        if let Some(name) = &scenario.system().chosen_particle {
+            ui.label(crate::base::error::quote(name).trim_matches('`'));
         }
         ui.separator();
         let listening = !ui.ctx().text_edit_focused() && !egui::Popup::is_any_open(ui.ctx());
@@ -171,11 +170,11 @@ impl Walk {
         }
         let label = ui.label(tr!(digits));
         dragged(ui, DragValue::new(&mut self.digits).range(3..=17).speed(0.05)).labelled_by(label.id);
-        if scenario.system().dimension() > 1 {
+        if scenario.system().dimension > 1 {
             ui.separator();
             ui.label(tr!(draw));
             let shown = self.axis(sheet);
-            for (axis, name) in ["x", "y", "z"].into_iter().enumerate().take(scenario.system().dimension()) {
+            for (axis, name) in ["x", "y", "z"].into_iter().enumerate().take(scenario.system().dimension) {
                 if ui.selectable_label(axis == shown, name).clicked() {
                     self.axis = Some(axis);
                 }
@@ -187,10 +186,10 @@ impl Walk {
     fn axis(&self, sheet: &ExplainedStep) -> usize {
         let liveliest = |side: &Side| {
             let [[x0, v0], [x1, v1]] = side.step.ends();
-            ((x1 - x0).abs() + (v1 - v0).abs() / sheet.setup.reference.omega()).max_position()
+            ((x1 - x0).abs() + (v1 - v0).abs() / sheet.setup.reference.omega().unwrap_or(1.0)).max_position()
         };
         let axis = self.axis.or(sheet.sides.first().map(liveliest));
-        axis.filter(|&axis| axis < sheet.setup.scenario.system().dimension()).unwrap_or(0)
+        axis.filter(|&axis| axis < sheet.setup.scenario.system().dimension).unwrap_or(0)
     }
 
     fn contents(&self, ui: &mut Ui, sheet: &ExplainedStep, scroll: bool, style: Style) {

@@ -6,8 +6,8 @@ use super::touch::{Touch, leading};
 use super::{SceneContext, SceneTools};
 use crate::app::field::{self, number_row};
 use crate::base::i18n::tr;
-use crate::physics::{Arrangement, Vector};
 use crate::plots::scene::{Camera, Moment, Stage};
+use crate::system::{Arrangement, Vector};
 
 /// The most springs of one particle that get a button. A cloth's particle has twelve.
 const MOST_CUTS: usize = 24;
@@ -28,7 +28,7 @@ impl SceneTools {
 
     fn mass(&mut self, ui: &mut Ui, scene: &SceneContext, now: &Moment) {
         let model = now.world.model();
-        let particle = scene.run.scenario().track();
+        let particle = scene.run.model.track;
         let count = if model.shape == Arrangement::Oscillator { 1 } else { model.particles.len() };
         ui.strong(tr!(tracking_name, name = model.particles[particle].name));
         ui.horizontal(|ui| {

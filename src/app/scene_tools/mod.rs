@@ -13,7 +13,6 @@ use touch::Touch;
 
 use crate::base::error::Result;
 use crate::base::i18n::tr;
-use crate::physics::Arrangement;
 use crate::plots::scene::Options;
 use crate::plots::scene::ParticleRun;
 use crate::scenario::Scenario;
@@ -33,8 +32,8 @@ impl SceneTool {
     fn suits(self, scenario: &Scenario) -> bool {
         match self {
             Self::Move | Self::Pin => true,
-            Self::Cut => scenario.model().is_some_and(|model| !model.springs.is_empty()),
-            Self::Turn => scenario.system().dimension() == 3,
+            Self::Cut => scenario.system().springs > 0,
+            Self::Turn => scenario.system().dimension == 3,
         }
     }
 
@@ -110,10 +109,7 @@ impl SceneTools {
     /// A lone oscillator has its sliders, and needs no tools unless it has wind.
     pub(crate) fn shows_strip(&self, scenario: &Scenario) -> bool {
         let keys = scenario.scene();
-        self.strip.unwrap_or(
-            scenario.model().is_some_and(|model| model.shape != Arrangement::Oscillator)
-                || keys.wind.or(keys.impulse).is_some(),
-        )
+        self.strip.unwrap_or(scenario.system().chosen_particle.is_some() || keys.wind.or(keys.impulse).is_some())
     }
 
     /// The switch for the strip, for a menu.
@@ -145,7 +141,7 @@ impl SceneTools {
             ui.separator();
             let mut trails = scene.options.shows_trails(scenario);
             let mut forces = scene.options.shows_forces(scenario);
-            if scenario.system().dimension() > 1 && ui.checkbox(&mut trails, tr!(trails)).changed() {
+            if scenario.system().dimension > 1 && ui.checkbox(&mut trails, tr!(trails)).changed() {
                 scene.options.trails = Some(trails);
             }
             if ui.checkbox(&mut forces, tr!(forces)).changed() {

@@ -6,8 +6,8 @@ use glam::DVec2;
 use super::touch::{Touch, tidy};
 use super::{SceneContext, SceneTool, SceneTools};
 use crate::app::figure_view::PanelResponse;
-use crate::physics::{Arrangement, Vector};
 use crate::plots::scene::{Camera, Moment, Stage};
+use crate::system::{Arrangement, Vector};
 
 /// How near the pointer must be to a mass or a spring, in points.
 const REACH: f32 = 16.0;
@@ -144,7 +144,7 @@ impl SceneTools {
             scene.options.camera = Camera::default();
         } else if response.clicked() {
             let touch = match tool {
-                SceneTool::Move => pressed.filter(|&particle| particle != run.scenario().track()).map(Touch::Track),
+                SceneTool::Move => pressed.filter(|&particle| particle != run.model.track).map(Touch::Track),
                 SceneTool::Pin => pressed.map(|particle| Touch::pin(particle, !scene.is_pinned(particle))),
                 SceneTool::Cut => pointer.and_then(|at| target.spring_at(at)).map(|spring| Touch::Cut(vec![spring])),
                 SceneTool::Turn => None,

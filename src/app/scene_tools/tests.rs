@@ -7,9 +7,9 @@ use crate::app::figure_view::FigureView;
 use crate::app::fonts::install_fonts;
 use crate::base::progress::Budget;
 use crate::figure::{Column, Figure, Style, Theme};
-use crate::physics::{Action, Vector};
 use crate::plots::scene::{self, Moment, Stage};
 use crate::run::Timeline;
+use crate::system::{Action, Vector};
 
 /// Scenes and their tools, with a cursor that the test moves.
 struct Rig {
@@ -157,7 +157,7 @@ fn a_flick_while_playing_holds_the_mass_and_then_throws_it() {
         let actions = actions(&window);
         assert!(matches!(actions.last(), Some(Action::Throw { velocity, .. }) if velocity.x > 1.0), "{actions:?}");
         assert!(window.state().timeline.now().lanes()[0].stop().is_none());
-        assert_eq!(window.state().timeline.setup().reference.end().is_some(), name != "cloth");
+        assert_eq!(window.state().timeline.setup().reference.covered().is_some(), name != "cloth");
         let pins = actions.iter().filter(|action| matches!(action, Action::Pin { .. })).count();
         assert_eq!((pins, window.state().undo_steps), (2, 1));
     }
@@ -168,7 +168,7 @@ fn a_click_tracks_or_pins_and_a_swipe_cuts() {
     let mut window = window("two-masses", "verlet,rk4", "1");
     let [light, heavy] = window.state().places[..] else { panic!() };
     drag(&mut window, heavy, Vec2::ZERO, (1, 0, 0));
-    assert_eq!(window.state().timeline.scenario().track(), 1);
+    assert_eq!(window.state().timeline.scenario().system().as_particles().unwrap().track, 1);
     press(&mut window, "Cut");
     drag(&mut window, light.lerp(heavy, 0.5) - vec2(0.0, 25.0), vec2(4.0, 50.0), (4, 0, 0));
     press(&mut window, "Pin");

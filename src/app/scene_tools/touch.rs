@@ -3,10 +3,10 @@
 use toml_edit::Value;
 
 use crate::base::error::Result;
-use crate::physics::{Action, Arrangement, Vector};
 use crate::plots::scene::Moment;
 use crate::plots::scene::ParticleRun;
 use crate::scenario::{Edit, Scenario};
+use crate::system::{Action, Arrangement, Vector};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Touch {

@@ -6,8 +6,8 @@ use glam::DVec2;
 use super::touch::{Touch, force_before};
 use super::{SceneContext, SceneTools};
 use crate::base::i18n::tr;
-use crate::physics::Vector;
 use crate::plots::scene::Stage;
+use crate::system::Vector;
 
 /// Each wind that the scenario has room for: its key, sign, name and force.
 fn winds(scene: &SceneContext) -> Vec<(Key, &'static str, &'static str, Vector)> {
@@ -40,7 +40,7 @@ fn winds(scene: &SceneContext) -> Vec<(Key, &'static str, &'static str, Vector)>
 }
 
 fn blowing(scene: &SceneContext) -> Vector {
-    force_before(scene.run, scene.run.scenario().track(), scene.cursor + 1)
+    force_before(scene.run, scene.run.model.track, scene.cursor + 1)
 }
 
 fn impulse(scene: &SceneContext) -> Option<Touch> {

@@ -11,7 +11,7 @@ fn a_slider_recomputes_at_once_and_can_be_undone() {
     window.0.get_by_role_and_label(Role::Slider, "x₀").focus();
     window.settle();
     window.press(Modifiers::NONE, Key::ArrowRight);
-    let x0 = window.app().session.scenario().model().unwrap().particles[0].position.x;
+    let x0 = window.app().session.scenario().system().as_particles().unwrap().particles[0].position.x;
     assert!(x0 > 1.0 && window.step() == 1 && (window.x(3) - x0 * 0.802_607_911_978).abs() < 1e-11);
     window.press(Modifiers::COMMAND, Key::Z);
     assert_eq!(window.x(0), 1.0);
@@ -121,8 +121,14 @@ fn a_cut_leaves_the_drift_that_is_on_screen() {
     let drift = |window: &mut Window| window.app().session.timeline().now().rows()[0].drift().unwrap();
     let before = drift(&mut window);
     let scenario = window.app().session.scenario().clone();
-    let ends =
-        scenario.model().unwrap().particles.iter().map(|particle| particle.name.as_str()).collect::<toml_edit::Value>();
+    let ends = scenario
+        .system()
+        .as_particles()
+        .unwrap()
+        .particles
+        .iter()
+        .map(|particle| particle.name.as_str())
+        .collect::<toml_edit::Value>();
     let cut = scenario.edit(|edit| {
         edit.add_event(30, [("cut", ends)]);
         Ok(())

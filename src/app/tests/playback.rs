@@ -81,7 +81,7 @@ fn a_stall_is_not_made_up_for() {
 #[test]
 fn reset_drops_added_events_even_after_the_scenarios_own_were_cleared() {
     let source = Scenario::builtin("ball").unwrap().edit(|edit| {
-        edit.add_event(5, [("impulse", edit.vector(crate::physics::Vector::X))]);
+        edit.add_event(5, [("impulse", edit.vector(crate::system::Vector::X))]);
         edit.set("steps", 20)
     });
     let mut window = Window::new();

@@ -5,7 +5,7 @@ use faer::sparse::{SparseColMat, Triplet};
 use ode_solvers::{DVector, Rk4, System, Vector2};
 
 use crate::base::error::{Error, Result};
-use crate::physics::{Model, Vector};
+use crate::system::{Model, Vector};
 
 /// RK4 on `x'' = −w2·x − k·x'` from rest at 1. Gives the last position.
 pub(super) fn plain_oscillator(w2: f64, k: f64, dt: f64, steps: u64) -> f64 {

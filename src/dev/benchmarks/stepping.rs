@@ -19,8 +19,8 @@ pub(super) fn sheet(side: usize, methods: &str, steps: u64) -> Result<Scenario> 
     ))
 }
 
-fn model(scenario: &Scenario) -> Result<&crate::physics::Model> {
-    scenario.model().map(|model| &**model).ok_or_else(|| Error::system("a cloth is made of particles"))
+fn model(scenario: &Scenario) -> Result<&crate::system::Model> {
+    scenario.system().as_particles().map(|model| &**model).ok_or_else(|| Error::system("a cloth is made of particles"))
 }
 
 pub(super) const FIVE: &str = "explicit-euler,linear-damping,reciprocal-damping,verlet,rk4";
@@ -95,7 +95,7 @@ pub(super) fn cloth(program: &Path) -> Result<()> {
     let dt = scenario.dt();
     let folder = tempfile::tempdir()?;
     let ours = || command(program, &scenario, folder.path());
-    let plain = || Ok(cloth.rk4(dt, steps)[scenario.track()].x);
+    let plain = || Ok(cloth.rk4(dt, steps)[scenario.system().coordinates[0].entry].x);
     race(&[("springlab", &ours), ("a plain scalar loop", &plain)], steps, ("µs a step", 1e6))?;
     report("ode_solvers", 1e3 * median(3, || Ok(cloth.crate_rk4(dt, few)))? / few as f64, "µs a step");
     Ok(())

@@ -148,10 +148,7 @@ pub(crate) fn changes(source: &Scenario, scenario: &Scenario) -> Option<Vec<(Str
     let before: std::collections::HashSet<(String, String)> = all(source)?.into_iter().collect();
     let changes: Vec<(String, String)> = all(scenario)?.into_iter().filter(|leaf| !before.contains(leaf)).collect();
     // A slider changes one line of the equations, and so does its flag.
-    let [old, new] = [source, scenario]
-        .map(|scenario| scenario.equations().map(|equations| equations.settings()).unwrap_or_default());
-    let lines =
-        new.iter().filter(|setting| !old.iter().any(|old| (&old.key, old.value) == (&setting.key, setting.value)));
+    let lines = scenario.system().settings.iter().filter(|setting| !source.system().settings.contains(setting));
     let lines = lines.map(|setting| (format!("equations.{}", setting.key), exact(setting.value)));
     let by_line: Vec<(String, String)> =
         changes.iter().filter(|(key, _)| key != "equations").cloned().chain(lines).collect();
@@ -159,5 +156,5 @@ pub(crate) fn changes(source: &Scenario, scenario: &Scenario) -> Option<Vec<(Str
         let rebuilt = || source.edit(|edit| changes.iter().try_for_each(|(key, value)| edit.set_typed(key, value)));
         source == scenario || (changes.len() <= 16 && rebuilt().is_ok_and(|rebuilt| rebuilt == *scenario))
     };
-    scenario.equations().map(|_| by_line).into_iter().chain([changes]).find(rebuilds)
+    [by_line, changes].into_iter().find(rebuilds)
 }

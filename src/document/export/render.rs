@@ -116,7 +116,7 @@ fn animate(scenario: &Scenario, settings: &FigureSettings, progress: &Progress) 
     let stride = scenario.steps().div_ceil(MOST_FRAMES).max(1);
     let frames = scenario.steps().div_ceil(stride) as usize + 1;
     let animation =
-        Animation { frames, frames_per_second: (frames as f64 / scenario.duration().clamp(4.0, 12.0)).max(1.0) };
+        Animation { frames, frames_per_second: (frames as f64 / scenario.span().length().clamp(4.0, 12.0)).max(1.0) };
     figure::gif(&settings.page(), animation, progress, |frame| {
         settings.view.step = Some(frame as u64 * stride);
         preparation.seek(frame as u64 * stride, progress)?;

@@ -7,8 +7,8 @@ use serde_json::json;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::figure::text_cell;
-use crate::physics::reference;
-use crate::run::{Column, Row, Setup, Simulation, Stop, columns};
+use crate::reference;
+use crate::run::{NamedQuantity, Row, Setup, Simulation, Stop};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum StepsFormat {
@@ -56,15 +56,16 @@ pub(crate) fn write_steps(
     progress: &Progress,
 ) -> Result<()> {
     let scenario = simulation.setup().scenario.clone();
-    let columns = columns(simulation.setup());
+    let columns = simulation.setup().columns().to_vec();
     let ids: Vec<String> = scenario.lanes().iter().map(|lane| lane.id()).collect();
     let names: Vec<String> =
         ids.iter().map(|id| if layout == StepsFormat::Json { json!(id).to_string() } else { quoted(id) }).collect();
     let keys: Vec<String> = columns.iter().map(|column| format!(",\"{}\":", column.name)).collect();
-    let (shared, own): (Vec<&Column>, Vec<&Column>) = columns.iter().partition(|column| column.shared);
-    let wide: Vec<(usize, &Column)> =
+    let (shared, own): (Vec<&NamedQuantity>, Vec<&NamedQuantity>) = columns.iter().partition(|column| column.is_exact);
+    let wide: Vec<(usize, &NamedQuantity)> =
         (0..ids.len()).flat_map(|lane| own.iter().map(move |&column| (lane, column))).collect();
-    let header = |columns: &[&Column]| columns.iter().map(|column| format!(",{}", column.name)).collect::<String>();
+    let header =
+        |columns: &[&NamedQuantity]| columns.iter().map(|column| format!(",{}", column.name)).collect::<String>();
     match layout {
         StepsFormat::Csv => writeln!(out, "method,step,t{}", header(&columns.iter().collect::<Vec<_>>()))?,
         StepsFormat::WideCsv => {
@@ -83,15 +84,15 @@ pub(crate) fn write_steps(
             StepsFormat::Csv => {
                 write!(out, "{},{}", names[row.lane], row.step())?;
                 put(out, ",", Some(row.t()), "")?;
-                columns.iter().try_for_each(|column| put(out, ",", (column.value)(row), ""))?;
+                columns.iter().try_for_each(|column| put(out, ",", row.cell(column), ""))?;
                 writeln!(out)?;
             }
             StepsFormat::WideCsv => {
                 put(out, &format!("{},", row.step()), Some(row.t()), "")?;
-                shared.iter().try_for_each(|column| put(out, ",", (column.value)(row), ""))?;
+                shared.iter().try_for_each(|column| put(out, ",", row.cell(column), ""))?;
                 for (lane, column) in &wide {
                     let row = same_step.iter().find(|row| row.lane == *lane);
-                    put(out, ",", row.and_then(&column.value), "")?;
+                    put(out, ",", row.and_then(|row| row.cell(column)), "")?;
                 }
                 writeln!(out)?;
             }
@@ -104,7 +105,7 @@ pub(crate) fn write_steps(
                     row.step()
                 )?;
                 put(out, ",\"t\":", Some(row.t()), "null")?;
-                columns.iter().zip(&keys).try_for_each(|(column, key)| put(out, key, (column.value)(row), "null"))?;
+                columns.iter().zip(&keys).try_for_each(|(column, key)| put(out, key, row.cell(column), "null"))?;
                 write!(out, "}}")?;
             }
         }
@@ -162,8 +163,8 @@ fn describe(setup: &Setup) -> serde_json::Value {
         "title": crate::base::i18n::Lang::ENGLISH.scope(|| scenario.title()),
         "dt": scenario.dt(),
         "steps": scenario.steps(),
-        "track": scenario.tracked_name(),
+        "track": scenario.system().followed,
         "reference": reference,
-        "energy_scale": scenario.system().has_energy().then(|| setup.reference.scale().joules),
+        "energy_scale": scenario.system().has_energy.then(|| setup.reference.scale().joules),
     })
 }

@@ -78,7 +78,7 @@ impl Stated {
 
 impl Claim {
     /// Reads the marker that is these bytes of `text`, and the number before it.
-    pub(super) fn read(text: &str, marker: Range<usize>, system: &crate::physics::System) -> Result<Self> {
+    pub(super) fn read(text: &str, marker: Range<usize>, system: &crate::system::System) -> Result<Self> {
         let here = |error: Error| error.at(text, marker.clone());
         let (stated, start) = Stated::ending(&text[..marker.start]).ok_or_else(|| here(no_number()))?;
         let inside =

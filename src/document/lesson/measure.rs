@@ -7,25 +7,14 @@ use crate::base::i18n::tr;
 use crate::base::progress::{Budget, Progress};
 use crate::base::text::names;
 use crate::formula;
-use crate::physics::{State, System};
-use crate::run::{Setup, Simulation};
+use crate::run::{NamedQuantity, Setup, Simulation};
 use crate::scenario::Scenario;
+use crate::system::System;
 
-#[derive(Clone, Debug, PartialEq)]
-enum Measured {
-    /// A column of typed equations: an unknown, its derivative or a named quantity.
-    Named(String),
-    Position(usize),
-    Velocity(usize),
-    Energy,
-    Gain,
-    Ratio,
-    Drift,
-    Error,
-    Momentum,
+/// What theory finds of a method. Only `Shadow` changes from step to step.
+#[derive(Clone, Copy, Debug)]
+enum Theory {
     Shadow,
-    Evaluations,
-    Broken,
     Order,
     Limit,
     Omega,
@@ -34,30 +23,21 @@ enum Measured {
     Decay,
 }
 
-const QUANTITIES: [(&str, Measured); 22] = [
-    ("x", Measured::Position(0)),
-    ("y", Measured::Position(1)),
-    ("z", Measured::Position(2)),
-    ("v", Measured::Velocity(0)),
-    ("vx", Measured::Velocity(0)),
-    ("vy", Measured::Velocity(1)),
-    ("vz", Measured::Velocity(2)),
-    ("energy", Measured::Energy),
-    ("gain", Measured::Gain),
-    ("ratio", Measured::Ratio),
-    ("drift", Measured::Drift),
-    ("error", Measured::Error),
-    ("momentum", Measured::Momentum),
-    ("shadow", Measured::Shadow),
-    ("evaluations", Measured::Evaluations),
-    ("broken", Measured::Broken),
-    ("order", Measured::Order),
-    ("limit", Measured::Limit),
-    ("omega", Measured::Omega),
-    ("growth", Measured::Growth),
-    ("frequency", Measured::Frequency),
-    ("decay", Measured::Decay),
+const THEORY: [(&str, Theory); 7] = [
+    ("shadow", Theory::Shadow),
+    ("order", Theory::Order),
+    ("limit", Theory::Limit),
+    ("omega", Theory::Omega),
+    ("growth", Theory::Growth),
+    ("frequency", Theory::Frequency),
+    ("decay", Theory::Decay),
 ];
+
+#[derive(Clone, Debug)]
+enum Subject {
+    Quantity(NamedQuantity),
+    Theory(Theory),
+}
 
 type Pick = fn(f64, f64) -> f64;
 
@@ -65,7 +45,7 @@ type Pick = fn(f64, f64) -> f64;
 pub(super) struct Measure {
     /// Picks among the values at all the steps so far.
     extreme: Option<Pick>,
-    quantity: Measured,
+    subject: Subject,
     /// By default the beat's first lane.
     method: Option<String>,
     exact: bool,
@@ -75,36 +55,20 @@ pub(super) struct Measure {
     changes: Vec<(String, String)>,
 }
 
-impl Measured {
-    /// The names of typed equations come first, and they have no coordinates.
+impl Subject {
+    /// In any letter case, and with `v` for `vx`. A parameter never changes, so theory's names come before those.
     fn named(name: &str, system: &System) -> Result<Self> {
-        let mut own: Vec<String> = Vec::new();
-        if let Some(equations) = system.equations() {
-            let state = equations.state_columns();
-            let place = equations.place_of(name);
-            let column = state.iter().find(|(_, own)| Some(*own) == place).map(|(column, _)| column.as_str());
-            if let Some(column) = column.or(equations.followable().find(|own| *own == name)) {
-                return Ok(Self::Named(column.to_owned()));
-            }
-            own.extend(
-                state
-                    .into_iter()
-                    .map(|(name, _)| name)
-                    .chain(equations.quantities().map(|quantity| quantity.name.clone())),
-            );
+        let theory = THEORY
+            .iter()
+            .find(|(known, _)| names::same(known, name) && !system.followable.iter().any(|own| own == name));
+        if let Some((_, theory)) = theory {
+            return Ok(Self::Theory(*theory));
         }
-        let suits = |quantity: &Self| {
-            own.is_empty()
-                || !matches!(
-                    quantity,
-                    Self::Position(_) | Self::Velocity(_) | Self::Momentum | Self::Shadow | Self::Broken
-                )
-        };
-        let usual = || QUANTITIES.into_iter().filter(|(_, quantity)| suits(quantity));
-        usual().find(|(known, _)| names::same(known, name)).map(|(_, quantity)| quantity).ok_or_else(|| {
-            let known: Vec<&str> = own.iter().map(String::as_str).chain(usual().map(|(name, _)| name)).collect();
-            names::unknown(tr!(unknown_quantity_name, name = quote(name)), name, &known)
-        })
+        let lower = name.to_lowercase();
+        let mut spellings = [name, &lower].into_iter().chain((lower == "v" && system.dimension > 1).then_some("vx"));
+        let found = spellings
+            .find_map(|name| NamedQuantity::column(name, system).or_else(|| NamedQuantity::find(name, system)));
+        found.map(Self::Quantity).ok_or_else(|| NamedQuantity::unknown(name, system, &THEORY.map(|(name, _)| name)))
     }
 }
 
@@ -116,9 +80,9 @@ impl Measure {
             _ => (None, words),
         };
         let name = words.first().copied().unwrap_or_default();
-        let quantity = Measured::named(name, system)?;
+        let subject = Subject::named(name, system)?;
         let mut measure =
-            Self { extreme, quantity, method: None, exact: false, step: None, time: None, changes: Vec::new() };
+            Self { extreme, subject, method: None, exact: false, step: None, time: None, changes: Vec::new() };
         for &word in words.iter().skip(1) {
             // A lane may have one in its name, as `rk45@tol=1e-6` has.
             match word.split_once('=').filter(|(key, _)| !key.contains('@')) {
@@ -161,29 +125,29 @@ impl Measure {
     pub(super) fn take(&self, beat: &Beat, progress: &Progress) -> Result<f64> {
         let scenario = self.scenario(beat)?;
         let lane = &scenario.lanes()[0];
-        let modes = || scenario.model().map_or_else(|| Modes::of(&Setup::new(&scenario)), Modes::of_model);
+        let modes = || Modes::at_start(&Setup::new(&scenario));
         let probe = || Probe::of_lane(lane);
         let dt = scenario.dt() / f64::from(lane.substeps);
-        let value = match self.quantity {
-            Measured::Omega => Some(modes().highest.omega),
-            Measured::Growth => probe().map(|probe| probe.growth(modes().highest, dt)),
-            Measured::Frequency => probe().and_then(|probe| probe.frequency_ratio(modes().highest, dt)),
-            Measured::Decay => {
+        let value = match self.subject {
+            Subject::Theory(Theory::Omega) => Some(modes().highest.omega),
+            Subject::Theory(Theory::Growth) => probe().map(|probe| probe.growth(modes().highest, dt)),
+            Subject::Theory(Theory::Frequency) => probe().and_then(|probe| probe.frequency_ratio(modes().highest, dt)),
+            Subject::Theory(Theory::Decay) => {
                 let damping = modes().highest.damping;
                 probe().map(|probe| -probe.damping_factor(damping, dt).ln() / (damping * dt))
             }
-            Measured::Limit => match theory::limit(lane, &modes()) {
+            Subject::Theory(Theory::Limit) => match theory::limit(lane, &modes()) {
                 Limit::At(dt) => Some(dt),
                 Limit::Endless | Limit::Unknown => None,
             },
-            Measured::Order => {
+            Subject::Theory(Theory::Order) => {
                 let mut study = Convergence::new(&Setup::new(&scenario));
                 while !study.advance(Budget::millis(30)) {
                     progress.report(study.fraction())?;
                 }
                 study.order(0).slope()
             }
-            _ => {
+            Subject::Quantity(_) | Subject::Theory(Theory::Shadow) => {
                 let time = self.time.unwrap_or_else(|| beat.scenario.schedule().time(beat.last_step()));
                 self.run(&scenario, self.step.unwrap_or_else(|| scenario.schedule().step_at(time)), progress)?
             }
@@ -207,54 +171,17 @@ impl Measure {
     }
 
     fn now(&self, simulation: &Simulation) -> Option<f64> {
-        let setup = simulation.setup();
-        let lane = simulation.lanes().first()?;
-        let row = simulation.rows().pop()?;
-        let reading = (!row.has_stopped()).then(|| if self.exact { row.exact } else { Some(*row.reading()) })??;
-        match self.quantity {
-            Measured::Named(ref name) if self.exact => {
-                match setup.scenario.equations()?.quantities().position(|quantity| quantity.name == *name) {
-                    Some(place) => {
-                        let mut state = State::default();
-                        Some(
-                            setup.reference.equations()?.state(row.t(), &mut state)?.quantity_values(&state, row.t())
-                                [place],
-                        )
-                    }
-                    None => row.value(&format!("exact_{name}")),
-                }
-            }
-            Measured::Named(ref name) => row.value(name),
-            Measured::Position(axis) => Some(reading.x[axis]),
-            Measured::Velocity(axis) => Some(reading.v[axis]),
-            Measured::Energy => Some(reading.energy),
-            Measured::Gain => Some(reading.energy / setup.starting_energy),
-            Measured::Ratio => Some(reading.energy / row.exact?.energy),
-            Measured::Drift => row.drift(),
-            Measured::Error => row.error(),
-            Measured::Momentum => Some(reading.momentum.x),
-            Measured::Evaluations => Some(lane.evaluations() as f64),
-            Measured::Broken => {
-                Some((setup.scenario.model()?.springs.len() - lane.world()?.intact_springs().count()) as f64)
-            }
-            Measured::Shadow => {
-                let spec = setup.scenario.lanes().first()?;
-                let track = setup.scenario.track();
-                let dt = setup.scenario.dt() / f64::from(spec.substeps);
-                let shadow = Probe::of_lane(spec)?.shadow(Modes::of(setup).highest, dt)?;
-                let world = lane.world()?;
-                let rest = world.vector(world.oscillator().and(world.equilibrium())?, track);
-                Some(
-                    setup.scenario.model()?.particles.get(track)?.mass
-                        * shadow.energy(reading.x.x - rest.x, reading.v.x),
-                )
-            }
-            Measured::Order
-            | Measured::Limit
-            | Measured::Omega
-            | Measured::Growth
-            | Measured::Frequency
-            | Measured::Decay => None,
+        let row = simulation.rows().pop().filter(|row| !row.has_stopped())?;
+
+        if let Subject::Quantity(named) = &self.subject {
+            return row.cell(&if self.exact { named.clone().exact() } else { named.clone() });
         }
+        let setup = simulation.setup();
+        let (spec, dynamics) = (setup.scenario.lanes().first()?, simulation.lanes().first()?.dynamics());
+        let oscillator = dynamics.oscillator()?;
+        let shadow = Probe::of_lane(spec)?.shadow(Modes::of(setup).highest, spec.own_dt(setup.scenario.dt()))?;
+        let reading = if self.exact { row.exact()? } else { row.reading() };
+        let rest = dynamics.equilibrium()?[setup.scenario.system().coordinates[0].entry];
+        Some(oscillator.mass * shadow.energy(reading.x.x - rest, reading.v.x))
     }
 }

@@ -78,7 +78,7 @@ fn every_lesson_asks_before_it_reveals_and_ends_in_an_exercise() {
 fn every_beat_runs_and_can_be_drawn() {
     for beat in BUILTINS.iter().flat_map(|builtin| Lesson::builtin(builtin.name, Lang::ENGLISH).unwrap().beats) {
         // Unoptimised, a whole run of cloth takes too long.
-        let is_large = beat.scenario.model().is_some_and(|model| model.particles.len() > 100);
+        let is_large = beat.scenario.system().as_particles().is_some_and(|model| model.particles.len() > 100);
         let scenario = if is_large { beat.scenario.with("steps", "5").unwrap() } else { beat.scenario.clone() };
         let settings =
             FigureSettings { view: View { step: Some(beat.last_step()), ..beat.view }, ..FigureSettings::default() };

@@ -6,9 +6,9 @@ use super::*;
 use crate::base::error::Error;
 use crate::methods::Builtin;
 use crate::methods::stepper::Single;
-use crate::physics::Oscillator;
 use crate::run::{Row, Run, Simulation};
 use crate::scenario::Scenario;
+use crate::system::Oscillator;
 
 const EULER: &str = "v += a(x, v) * dt\nx += v * dt\n";
 
@@ -147,7 +147,7 @@ fn the_trace_has_the_students_names() {
     let rule = "keep n = 0\nn += 1\nf = f(x, v)\nv += (f + f(x, v, t + dt)) * dt / 2\nx += a(x, v) * dt^2";
     let mut simulation = Simulation::new(&with_rule(SWINGING, rule));
     simulation.advance_to(2);
-    let lines = simulation.take_apart(0).and_then(|(step, _)| step.particles()).unwrap().trace.lines;
+    let lines = simulation.take_apart(0).unwrap().0.traces.remove(0).lines;
     let names: Vec<&str> = lines.iter().map(|line| line.result.name.as_str()).collect();
     assert_eq!(names, ["n", "n", "f", "f₁", "v", "a", "x"]);
     assert!(!lines[0].result.is_vector && lines[0].result.value.x == 2.0);
@@ -202,12 +202,7 @@ fn limits_admit_their_own_size_and_refuse_one_more() {
         (limits::OPERATIONS, &|n| format!("x = x{}", " + v".repeat(n))),
     ];
     for (limit, rule) in cases {
-        assert!(
-            Simulation::new(&with_rule(SWINGING, &rule(limit)))
-                .take_apart(0)
-                .and_then(|(step, _)| step.particles())
-                .is_some()
-        );
+        assert!(Simulation::new(&with_rule(SWINGING, &rule(limit))).take_apart(0).is_some());
         assert!(refusal(&rule(limit + 1)).message().contains(&limit.to_string()));
     }
     for text in ["(", "1+", "2^", "-", "exp(", "1²*", " "].map(|part| format!("x *= {}", part.repeat(6000))) {

@@ -6,10 +6,10 @@ use std::sync::Mutex;
 
 use super::expression::{Deferred, Evaluator, Handle, Node};
 use super::newton::Newton;
-use super::{MEMORY_SLOTS, Next, Start, StateOf, Stepper, Val, Value, Whole, stages};
+use super::{MEMORY_SLOTS, Next, Start, StateOf, StateVector, Stepper, Val, Value, stages};
 use crate::formula::Real;
 use crate::methods::tableau::Tableau;
-use crate::physics::{State, Vector, World};
+use crate::system::{State, Vector, World};
 
 /// What a method carries from one step to the next.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -272,7 +272,7 @@ impl<'a, R: Real> Stepper for Bulk<'a, R> {
         for slope in slopes {
             let [x, v] =
                 [(); 2].map(|()| self.produce(|_, out| out.fill_with(|| values.next().unwrap_or(R::of(f64::NAN)))));
-            *slope = Whole { x: self.value(Deferred::Buffer(x)), v: self.value(Deferred::Buffer(v)) };
+            *slope = StateVector { x: self.value(Deferred::Buffer(x)), v: self.value(Deferred::Buffer(v)) };
         }
     }
 

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::root::RootFinder;
 use super::stages;
-use super::symbolic::{Implicit, Paper, Symbolic};
-use super::{MEMORY_SLOTS, Memory, Step, Trace, Whole, traced};
+use super::symbolic::{GraphBuilder, Implicit, Symbolic};
+use super::{MEMORY_SLOTS, Memory, StateVector, Step, Trace, traced};
 use crate::formula::{Binary, Graph, NodeId, Operation, Program, Real};
-use crate::physics::{Equations, State};
+use crate::system::{Equations, State};
 
 /// Why a step gave no state.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,13 +56,13 @@ fn kept_slots(keeps: [usize; MEMORY_SLOTS]) -> u8 {
 impl<R: Real> Compiled<R> {
     /// For a step of `dt` that starts with the slots of `memory` in use.
     pub(crate) fn new(method: &impl Step, equations: &Arc<Equations>, memory: &Memory, dt: Option<f64>) -> Self {
-        let paper = Paper::new(graph_for::<R>());
-        let mut symbolic = Symbolic::new(equations, &paper, memory, dt);
-        let inputs = paper.borrow().graph.inputs().skip(1).collect();
+        let builder = GraphBuilder::new(graph_for::<R>());
+        let mut symbolic = Symbolic::new(equations, &builder, memory, dt);
+        let inputs = builder.borrow().graph.inputs().skip(1).collect();
         let (x, v) = method.step(&mut symbolic);
-        let outputs = [symbolic.packed(Whole { x, v }), symbolic.kept.concat()].concat();
+        let outputs = [symbolic.packed(StateVector { x, v }), symbolic.kept.concat()].concat();
         let Symbolic { kept, implicits, evaluations, risks, .. } = symbolic;
-        let graph = paper.take().graph;
+        let graph = builder.take().graph;
         let keeps = kept.map(|nodes| nodes.len());
         let solves = implicits.into_iter().map(|implicit| (Program::new(&graph, &implicit.given), implicit));
         Self {
@@ -237,8 +237,8 @@ impl<R: Real> Compiled<R> {
         }
         compiled.graph.evaluate(&mut compiled.registers);
         // The same operations in the same order give the same nodes, so the values are those of the step that ran.
-        let paper = Paper::new(graph_for::<R>());
-        let mut symbolic = Symbolic::new(equations, &paper, memory, Some(dt));
+        let builder = GraphBuilder::new(graph_for::<R>());
+        let mut symbolic = Symbolic::new(equations, &builder, memory, Some(dt));
         method.step(&mut symbolic);
         symbolic.values = compiled.registers.iter().map(|value| value.wide()).collect();
         compiled.store(state, memory);

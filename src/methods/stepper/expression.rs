@@ -9,7 +9,7 @@ use std::sync::Mutex;
 
 use super::Operand;
 use crate::formula::{Binary, Real, Unary};
-use crate::physics::vectorised;
+use crate::numerics::vectorised;
 
 /// Numbers per block: a few blocks fit the first-level cache.
 const BLOCK: usize = 1024;

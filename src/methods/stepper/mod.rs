@@ -11,19 +11,19 @@ mod newton;
 mod root;
 mod single;
 mod stages;
+mod state_vector;
 mod symbolic;
 mod test_equation;
 mod trace;
 mod value;
-mod whole;
 
 pub(crate) use bulk::{Bulk, Memory, Workspace};
 pub(crate) use compiled::{Compiled, Failure};
 pub(crate) use single::Single;
+pub(crate) use state_vector::{OnWholeState, Solved, StateVector};
 pub(crate) use test_equation::TestEquation;
-pub(crate) use trace::{Expr, Neighbour, Quantity, Trace, TracedLine, Work, traced, traced_among};
+pub(crate) use trace::{Expr, Neighbour, Trace, TracedLine, TracedValue, Work, traced, traced_among};
 pub(crate) use value::{Operand, Value};
-pub(crate) use whole::{OnWholeState, Solved, Whole};
 
 use super::tableau::Tableau;
 
@@ -34,7 +34,7 @@ pub(crate) const MEMORY_SLOTS: usize = 8;
 pub(crate) type Val<S> = Value<<S as Stepper>::Operand>;
 
 /// The whole state of the stepper `S`, or its slope.
-pub(crate) type StateOf<S> = Whole<<S as Stepper>::Operand>;
+pub(crate) type StateOf<S> = StateVector<<S as Stepper>::Operand>;
 
 /// The position and velocity that a step ends with.
 pub(crate) type Next<S> = (Val<S>, Val<S>);
@@ -84,19 +84,19 @@ pub(crate) trait Stepper {
     /// The whole state `y` that the step starts from.
     #[inline(always)]
     fn state(&self) -> StateOf<Self> {
-        Whole { x: self.start().x, v: self.start().v }
+        StateVector { x: self.start().x, v: self.start().v }
     }
 
     /// `F(y, t)`, the rate of change of the whole state. `name` is that of its acceleration.
     #[inline(always)]
     fn slope(&mut self, name: &str, y: StateOf<Self>, t: Val<Self>) -> StateOf<Self> {
-        Whole { x: y.v, v: self.acceleration(name, y.x, y.v, t) }
+        StateVector { x: y.v, v: self.acceleration(name, y.x, y.v, t) }
     }
 
     /// Works a whole state out. The inspector shows the name `y₂` as the two lines `x₂` and `v₂`.
     #[inline(always)]
     fn define_state(&mut self, name: &str, y: StateOf<Self>) -> StateOf<Self> {
-        Whole { x: self.define(name, y.x), v: self.define(name, y.v) }
+        StateVector { x: self.define(name, y.x), v: self.define(name, y.v) }
     }
 
     /// The same, with the line for `v` first.
@@ -115,7 +115,7 @@ pub(crate) trait Stepper {
     #[inline(always)]
     fn solve_apart(&mut self, name: &str, y: StateOf<Self>, t: Val<Self>, h: [Val<Self>; 2]) -> Solved<Self::Operand> {
         let velocity = self.solve_velocity(name, y.x, y.v, t, h);
-        Solved { state: Whole { x: y.x + velocity * h[0], v: velocity }, position_rate: velocity }
+        Solved { state: StateVector { x: y.x + velocity * h[0], v: velocity }, position_rate: velocity }
     }
 
     /// What the last step kept in `slot`, however often it is asked for. There is nothing at the start, nor after an
@@ -131,7 +131,7 @@ pub(crate) trait Stepper {
     /// A whole state that the last step kept in `slot` and the slot after it.
     #[inline(always)]
     fn recall_state(&mut self, name: &str, slot: usize) -> Option<StateOf<Self>> {
-        Some(Whole { x: self.recall(name, slot)?, v: self.recall(name, slot + 1)? })
+        Some(StateVector { x: self.recall(name, slot)?, v: self.recall(name, slot + 1)? })
     }
 
     /// The same for a slope. `name` is that of its acceleration.
@@ -158,7 +158,7 @@ pub(crate) trait Stepper {
     }
 
     /// One particle's part of a value. For showing it, never for computing with.
-    fn peek(&mut self, value: Val<Self>, particle: usize) -> crate::physics::Vector;
+    fn peek(&mut self, value: Val<Self>, particle: usize) -> crate::system::Vector;
 }
 
 /// A method: a built-in one, or a student's rule.
@@ -176,7 +176,7 @@ pub(crate) trait Driver {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::physics::{Arrangement, Model, Oscillator, Particle, Vector, World};
+    use crate::system::{Arrangement, Model, Oscillator, Particle, Vector, World};
 
     /// Keeps `v` in its first step only, and moves by each recall that gives it back.
     struct KeepsOnce;

@@ -4,7 +4,8 @@
 //! a sparse factorisation (`cargo bench`), and its memory grows linearly.
 
 use crate::formula::Real;
-use crate::physics::{Jacobian, World, sum_of, vectorised};
+use crate::numerics::{ConjugateGradients, dot, largest, update, worse};
+use crate::system::{Jacobian, World};
 
 const MAX_ITERATIONS: usize = 200;
 const MAX_INNER_ITERATIONS: usize = 500;
@@ -24,26 +25,7 @@ pub(crate) struct Newton<R> {
     residual: Vec<R>,
     /// Newton's correction to `w`.
     correction: Vec<R>,
-    inner: [Vec<R>; 4],
-}
-
-fn dot<R: Real>(a: &[R], b: &[R]) -> R {
-    vectorised(
-        #[inline(always)]
-        || sum_of(a, b, |a, b| a * b),
-    )
-}
-
-fn largest<R: Real>(values: &[R]) -> f64 {
-    values.iter().fold(0.0, |most, value| value.wide().abs().max(most))
-}
-
-/// `target[i] = rule(target[i], other[i])`.
-fn update<R: Real>(target: &mut [R], other: &[R], rule: impl Fn(R, R) -> R) {
-    vectorised(
-        #[inline(always)]
-        move || target.iter_mut().zip(other).for_each(|(entry, &other)| *entry = rule(*entry, other)),
-    );
+    inner: ConjugateGradients<R>,
 }
 
 impl<R: Real> Newton<R> {
@@ -68,7 +50,7 @@ impl<R: Real> Newton<R> {
         (w, evaluations): (&mut [R], &mut u64),
         is_careful: bool,
     ) -> bool {
-        for array in [&mut self.position, &mut self.residual, &mut self.correction].into_iter().chain(&mut self.inner) {
+        for array in [&mut self.position, &mut self.residual, &mut self.correction] {
             array.resize(x.len(), R::ZERO);
         }
         let mut measure = |this: &mut Self, w: &[R]| {
@@ -86,11 +68,11 @@ impl<R: Real> Newton<R> {
         let mut first_excess = None;
         for iteration in 0..MAX_ITERATIONS {
             self.matrix.of_step(world, &self.position, w, [reach, h]);
-            let [speed, blur] = self.sizes(world, v, w, [reach, h]);
-            let excess = self.excess(world, speed, blur);
+            let [speed, round_off_floor] = self.sizes(world, v, w, [reach, h]);
+            let excess = self.excess(world, speed, round_off_floor);
             if !excess.is_finite() {
                 return false;
-            } else if excess <= 1.0 && !self.may_hide_motion(world, speed, blur) {
+            } else if excess <= 1.0 && !self.may_hide_motion(world, speed, round_off_floor) {
                 return true;
             }
             // Solve loosely while the matrix is still changing, and tightly near the end.
@@ -103,7 +85,10 @@ impl<R: Real> Newton<R> {
             );
             // Along a very stiff spring the residual is all round-off, and across it all motion. The correction
             // tells the two apart.
-            if is_in_round_off && largest(&self.correction) <= R::EPSILON * (TOLERANCE * speed + blur) {
+            if is_in_round_off
+                && largest(self.correction.iter().map(|value| value.wide()))
+                    <= R::EPSILON * (TOLERANCE * speed + round_off_floor)
+            {
                 return true;
             }
 
@@ -126,25 +111,31 @@ impl<R: Real> Newton<R> {
     /// The size of the velocities, and the velocity that would cross the positions in a step. Rounding a position moves
     /// the spring forces, so the second sets a floor that no solve can pass.
     fn sizes(&self, world: &World, v: &[R], w: &[R], [reach, h]: [R; 2]) -> [f64; 2] {
-        let speed = largest(v) + largest(w) + (h.wide() * world.model().gravity().length()).abs();
-        [speed, 4.0 * largest(&self.position) / reach.wide().abs().max(1e-3 * h.wide().abs())]
+        let speed = largest(v.iter().map(|value| value.wide()))
+            + largest(w.iter().map(|value| value.wide()))
+            + (h.wide() * world.model().gravity().length()).abs();
+        [
+            speed,
+            4.0 * largest(self.position.iter().map(|value| value.wide()))
+                / reach.wide().abs().max(1e-3 * h.wide().abs()),
+        ]
     }
 
     /// Whether the springs are so stiff that a residual within their round-off could still move a mass across them.
-    fn may_hide_motion(&self, world: &World, speed: f64, blur: f64) -> bool {
-        let tolerated = R::EPSILON * (TOLERANCE * speed + blur);
+    fn may_hide_motion(&self, world: &World, speed: f64, round_off_floor: f64) -> bool {
+        let tolerated = R::EPSILON * (TOLERANCE * speed + round_off_floor);
         let least_stiffening = (R::EPSILON.sqrt() * speed / tolerated).max(100.0);
         let mut entries = self.matrix.diagonal.iter().zip(world.masses().iter().cycle());
         world.dimension() > 1 && entries.any(|(diagonal, mass)| diagonal.wide() > least_stiffening * mass)
     }
 
     /// The largest residual, as a multiple of what is tolerated. NaN if any is.
-    fn excess(&self, world: &World, speed: f64, blur: f64) -> f64 {
+    fn excess(&self, world: &World, speed: f64, round_off_floor: f64) -> f64 {
         let masses = world.masses().iter().cycle();
         self.residual.iter().zip(&self.matrix.diagonal).zip(masses).fold(0.0, |most, ((residual, diagonal), mass)| {
-            let allowed = R::EPSILON * (TOLERANCE * speed * diagonal.wide() + blur * (diagonal.wide() - mass).abs());
-            let excess = residual.wide().abs() / allowed.max(f64::MIN_POSITIVE);
-            if excess > most || excess.is_nan() { excess } else { most }
+            let allowed =
+                R::EPSILON * (TOLERANCE * speed * diagonal.wide() + round_off_floor * (diagonal.wide() - mass).abs());
+            worse(most, residual.wide().abs() / allowed.max(f64::MIN_POSITIVE))
         })
     }
 
@@ -152,33 +143,11 @@ impl<R: Real> Newton<R> {
     /// preconditioner. Buckling can make the matrix indefinite; the solve then stops early with a
     /// direction that still leads downhill (Nocedal and Wright's line-search Newton-CG).
     fn find_correction(&mut self, world: &World, accuracy: f64) {
-        let [remainder, scaled, direction, response] = &mut self.inner;
-        let precondition = |remainder: &[R], scaled: &mut [R]| {
-            scaled.copy_from_slice(remainder);
-            update(scaled, &self.matrix.diagonal, move |remainder, diagonal| remainder / diagonal);
-            dot(remainder, scaled)
-        };
-        self.correction.fill(R::ZERO);
-        remainder.copy_from_slice(&self.residual);
-        let mut size = precondition(remainder, direction);
-        let goal = size * R::of(accuracy * accuracy);
-        for iteration in 0..MAX_INNER_ITERATIONS {
-            self.matrix.apply(world, direction, response);
-            let curvature = dot(direction, response);
-            if curvature <= R::ZERO {
-                let step = if iteration == 0 || curvature == R::ZERO { R::ONE } else { size / -curvature };
-                update(&mut self.correction, direction, move |correction, direction| correction + direction * step);
-                break;
-            }
-            let step = size / curvature;
-            update(&mut self.correction, direction, move |correction, direction| correction + direction * step);
-            update(remainder, response, move |remainder, response| remainder - response * step);
-            let before = std::mem::replace(&mut size, precondition(remainder, scaled));
-            if size <= goal {
-                break;
-            }
-            let memory = size / before;
-            update(direction, scaled, move |direction, scaled| scaled + direction * memory);
+        let Self { matrix, residual, correction, inner, .. } = self;
+        correction.fill(R::ZERO);
+        let apply = |change: &[R], out: &mut [R]| matrix.apply(world, change, out);
+        if let Some(step) = inner.solve(apply, &matrix.diagonal, residual, accuracy, MAX_INNER_ITERATIONS, correction) {
+            update(correction, &inner.direction, move |correction, direction| correction + direction * step);
         }
     }
 }

@@ -1,17 +1,14 @@
 //! The solve inside an implicit step of typed equations: Newton's method on `Y = y + F(Y, t)·h`.
 
 use crate::formula::Real;
-use crate::physics::Equations;
-use crate::physics::equations::Dense;
+use crate::numerics::{Dense, largest};
+use crate::system::Equations;
+use crate::system::VectorField as _;
 
 const ITERATIONS: usize = 100;
 const HALVINGS: usize = 12;
 /// Shared among the numbers of the state, since each step of a large system costs more.
 const FOLLOWED_STEPS: usize = 2000;
-
-fn largest(values: &[f64]) -> f64 {
-    values.iter().fold(0.0, |most, value| most.max(value.abs()))
-}
 
 /// Arrays that solves reuse. The slope is worked out in the precision `R`.
 #[derive(Debug, Default)]
@@ -51,7 +48,7 @@ impl<R: Real> RootFinder<R> {
         self.shares.resize(equations.unknowns.len(), if reach == h { 1.0 } else { reach / h });
         self.shares.resize(size, 1.0);
         if self.registers.is_empty() {
-            self.registers = equations.slope().registers();
+            self.registers = equations.slope_routine().registers();
         }
         self.start.clear();
         self.start.extend(start);
@@ -72,7 +69,7 @@ impl<R: Real> RootFinder<R> {
     /// The square of the residual's length. NaN where the slope has no value.
     fn measure(&mut self, equations: &Equations, t: f64, h: f64) -> f64 {
         self.evaluations += 1;
-        equations.slope().call_with(&mut self.registers, t, self.guess.iter().copied(), &mut self.residual);
+        equations.slope_routine().call_with(&mut self.registers, t, self.guess.iter().copied(), &mut self.residual);
         let mut miss = 0.0;
         for (((residual, start), guess), share) in
             self.residual.iter_mut().zip(&self.start).zip(&self.guess).zip(&self.shares)
@@ -93,7 +90,7 @@ impl<R: Real> RootFinder<R> {
     /// Factors Newton's matrix at the guess.
     fn factor(&mut self, equations: &Equations, t: f64, h: f64) {
         let size = self.start.len();
-        equations.jacobian(t, &self.guess, &mut self.jacobian);
+        equations.jacobian(t, &self.guess, &self.residual, &mut self.jacobian);
         self.matrix.factor(size, |row, column| {
             f64::from(row == column) - h * self.shares[row] * self.jacobian[column * size + row]
         });
@@ -109,7 +106,7 @@ impl<R: Real> RootFinder<R> {
             .iter()
             .zip(&self.guess)
             .map(|(correction, guess)| correction.abs() / (guess.abs() + correction.abs() + floor));
-        sizes.fold(0.0, |most, size| if size > most || size.is_nan() { size } else { most })
+        largest(sizes)
     }
 
     /// Pseudo-arclength continuation: follows the solutions for a step of `part·h` from `part = 0` to 1, round any
@@ -173,7 +170,7 @@ impl<R: Real> RootFinder<R> {
         let part = point[size];
         self.guess.copy_from_slice(&point[..size]);
         self.measure(equations, t, h);
-        equations.jacobian(t, &self.guess, &mut self.jacobian);
+        equations.jacobian(t, &self.guess, &self.residual, &mut self.jacobian);
         let moved = |row: usize| self.guess[row] - self.start[row];
         let rise = |row: usize| self.residual[row] + moved(row);
         self.matrix.factor(size + 1, |row, column| match (row == size, column == size) {

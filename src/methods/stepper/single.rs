@@ -1,10 +1,10 @@
 //! Steps one linear oscillator, by value.
 
 use super::stages::{self, LinearPair};
-use super::{MEMORY_SLOTS, Memory, Next, Start, StateOf, Step, Stepper, Val, Value, Whole};
+use super::{MEMORY_SLOTS, Memory, Next, Start, StateOf, StateVector, Step, Stepper, Val, Value};
 use crate::formula::Real;
 use crate::methods::tableau::Tableau;
-use crate::physics::{Oscillator, Vector};
+use crate::system::{Oscillator, Vector};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Single<'a, R> {
@@ -152,13 +152,13 @@ impl<R: Real> Stepper for Single<'_, R> {
         let system = self.system;
         let slope = |t: f64, x: f64, v: f64| [v, system.force(x, v, t) - system.damping * v];
         let pair = LinearPair(slope, [0.0, -system.omega_squared, 1.0, -system.damping - system.dashpot]);
-        let found = stages::solve(tableau, pair, &[self.x.wide(), self.v.wide()], (self.t.wide(), self.dt.wide()));
+        let found = stages::solve(tableau, &pair, &[self.x.wide(), self.v.wide()], (self.t.wide(), self.dt.wide()));
         self.has_solved = true;
         self.evaluations += found.as_ref().map_or(0, |(_, evaluations)| *evaluations);
         for (stage, slope) in slopes.iter_mut().enumerate() {
             let part =
                 |place: usize| Value(R::of(found.as_ref().map_or(f64::NAN, |(found, _)| found[2 * stage + place])));
-            *slope = Whole { x: part(0), v: part(1) };
+            *slope = StateVector { x: part(0), v: part(1) };
         }
     }
 

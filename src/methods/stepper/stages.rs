@@ -3,74 +3,31 @@
 //! It is in double precision, with a dense matrix, so it is for small systems.
 
 use crate::methods::tableau::Tableau;
-use crate::physics::equations::Dense;
+use crate::numerics::{Dense, largest};
+use crate::system::VectorField;
 
 const ITERATIONS: usize = 60;
 const HALVINGS: usize = 12;
 /// The next correction after one this small would be round-off.
 const TOLERANCE: f64 = 1e-10;
 
-/// A system as a flat list of numbers.
-pub(super) trait Flat {
-    fn slope(&mut self, t: f64, y: &[f64], out: &mut [f64]);
-
-    /// The derivatives of the slope, column by column. `slope` is its value there. Gives the evaluations that it took.
-    fn jacobian(&mut self, t: f64, y: &[f64], slope: &[f64], columns: &mut [f64]) -> u64 {
-        let floor = Some(1e-3 * largest(y)).filter(|floor| floor.is_normal()).unwrap_or(1.0);
-        let mut moved = y.to_vec();
-        for (by, column) in columns.chunks_exact_mut(y.len()).enumerate() {
-            moved[by] += f64::EPSILON.sqrt() * y[by].abs().max(floor);
-            self.slope(t, &moved, column);
-            column.iter_mut().zip(slope).for_each(|(entry, slope)| *entry = (*entry - slope) / (moved[by] - y[by]));
-            moved[by] = y[by];
-        }
-        y.len() as u64
-    }
-}
-
 /// A linear system of two numbers, with its matrix by columns.
 pub(super) struct LinearPair<F>(pub F, pub [f64; 4]);
 
-impl<F: Fn(f64, f64, f64) -> [f64; 2]> Flat for LinearPair<F> {
-    fn slope(&mut self, t: f64, y: &[f64], out: &mut [f64]) {
+impl<F: Fn(f64, f64, f64) -> [f64; 2]> VectorField for LinearPair<F> {
+    fn slope(&self, t: f64, y: &[f64], out: &mut [f64]) {
         out.copy_from_slice(&self.0(t, y[0], y[1]));
     }
 
-    fn jacobian(&mut self, _: f64, _: &[f64], _: &[f64], columns: &mut [f64]) -> u64 {
+    fn jacobian(&self, _: f64, _: &[f64], _: &[f64], columns: &mut [f64]) -> u64 {
         columns.copy_from_slice(&self.1);
         0
     }
 }
 
-impl Flat for &crate::physics::Equations {
-    fn slope(&mut self, t: f64, y: &[f64], out: &mut [f64]) {
-        crate::physics::Equations::slope(self).call(t, y.iter().copied(), out);
-    }
-
-    fn jacobian(&mut self, t: f64, y: &[f64], _: &[f64], columns: &mut [f64]) -> u64 {
-        crate::physics::Equations::jacobian(self, t, y, columns);
-        0
-    }
-}
-
-/// The positions, and then the velocities.
-impl Flat for &crate::physics::World {
-    fn slope(&mut self, t: f64, y: &[f64], out: &mut [f64]) {
-        let (x, v) = y.split_at(y.len() / 2);
-        let (velocity, acceleration) = out.split_at_mut(x.len());
-        velocity.copy_from_slice(v);
-        self.pinned_entries().for_each(|entry| velocity[entry] = 0.0);
-        self.acceleration(x, velocity, t, acceleration);
-    }
-}
-
-fn largest(values: &[f64]) -> f64 {
-    values.iter().fold(0.0, |most, value| most.max(value.abs()))
-}
-
 struct Stages<'a, F> {
     tableau: &'a Tableau,
-    system: F,
+    system: &'a F,
     start: &'a [f64],
     clock: (f64, f64),
     /// Each holds one stage after another: the guess, the states that it leads to, and the true slopes there.
@@ -81,14 +38,19 @@ struct Stages<'a, F> {
 }
 
 /// The slopes, one stage after another, and the number of evaluations. `None` if it finds no solution.
-pub(super) fn solve(tableau: &Tableau, system: impl Flat, start: &[f64], clock: (f64, f64)) -> Option<(Vec<f64>, u64)> {
+pub(super) fn solve(
+    tableau: &Tableau,
+    system: &impl VectorField,
+    start: &[f64],
+    clock: (f64, f64),
+) -> Option<(Vec<f64>, u64)> {
     solve_from(tableau, system, start, clock, &vec![0.0; start.len()])
 }
 
-/// The same, from a `guess` for the slope of every stage.
+/// As [`solve`], from a `guess` for the slope of every stage.
 pub(super) fn solve_from(
     tableau: &Tableau,
-    system: impl Flat,
+    system: &impl VectorField,
     start: &[f64],
     clock: (f64, f64),
     guess: &[f64],
@@ -112,7 +74,7 @@ pub(super) fn solve_from(
     is_solved.then_some((stages.slopes, stages.evaluations))
 }
 
-impl<F: Flat> Stages<'_, F> {
+impl<F: VectorField> Stages<'_, F> {
     fn time(&self, stage: usize) -> f64 {
         self.clock.0 + self.tableau.nodes[stage] * self.clock.1
     }

@@ -1,22 +1,22 @@
-//! Steps typed equations on paper: every operation of the method becomes a node of one graph.
+//! Steps typed equations symbolically: every operation of the method becomes a node of one graph.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{MEMORY_SLOTS, Memory, Operand, Solved, Start, StateOf, Stepper, Val, Value, Whole};
+use super::{MEMORY_SLOTS, Memory, Operand, Solved, Start, StateOf, StateVector, Stepper, Val, Value};
 use crate::formula::{Binary, Graph, NodeId, Unary};
 use crate::methods::tableau::Tableau;
-use crate::physics::{Equations, Vector};
+use crate::system::{Equations, Vector};
 
 /// The graph, and the values that a method has been handed: one node for a scalar, or one for each unknown.
 #[derive(Default)]
-pub(super) struct Paper {
+pub(super) struct GraphBuilder {
     pub graph: Graph,
     values: Vec<Vec<NodeId>>,
 }
 
-impl Paper {
+impl GraphBuilder {
     pub(super) fn new(graph: Graph) -> RefCell<Self> {
         RefCell::new(Self { graph, values: Vec::new() })
     }
@@ -25,46 +25,46 @@ impl Paper {
 #[derive(Clone, Copy)]
 pub(super) struct Symbol<'a> {
     index: usize,
-    paper: &'a RefCell<Paper>,
+    builder: &'a RefCell<GraphBuilder>,
 }
 
 impl<'a> Symbol<'a> {
-    fn new(paper: &'a RefCell<Paper>, nodes: Vec<NodeId>) -> Self {
-        let values = &mut paper.borrow_mut().values;
+    fn new(builder: &'a RefCell<GraphBuilder>, nodes: Vec<NodeId>) -> Self {
+        let values = &mut builder.borrow_mut().values;
         values.push(nodes);
-        Self { index: values.len() - 1, paper }
+        Self { index: values.len() - 1, builder }
     }
 
     fn nodes(self) -> Vec<NodeId> {
-        self.paper.borrow().values[self.index].clone()
+        self.builder.borrow().values[self.index].clone()
     }
 
     /// A scalar is the same for every unknown.
     fn node(self, unknown: usize) -> NodeId {
-        let nodes = &self.paper.borrow().values[self.index];
+        let nodes = &self.builder.borrow().values[self.index];
         nodes[unknown.min(nodes.len() - 1)]
     }
 }
 
 impl Operand for Symbol<'_> {
     fn constant(self, value: f64) -> Self {
-        let node = self.paper.borrow_mut().graph.constant(value);
-        Self::new(self.paper, vec![node])
+        let node = self.builder.borrow_mut().graph.constant(value);
+        Self::new(self.builder, vec![node])
     }
 
     fn unary(self, operation: Unary) -> Self {
         Self::new(
-            self.paper,
-            self.nodes().into_iter().map(|a| self.paper.borrow_mut().graph.unary(operation, a)).collect(),
+            self.builder,
+            self.nodes().into_iter().map(|a| self.builder.borrow_mut().graph.unary(operation, a)).collect(),
         )
     }
 
     fn binary(self, operation: Binary, other: Self) -> Self {
         let each = |unknown: usize| {
             let [a, b] = [self, other].map(|side| side.node(unknown));
-            self.paper.borrow_mut().graph.binary(operation, a, b)
+            self.builder.borrow_mut().graph.binary(operation, a, b)
         };
-        Self::new(self.paper, (0..self.nodes().len().max(other.nodes().len())).map(each).collect())
+        Self::new(self.builder, (0..self.nodes().len().max(other.nodes().len())).map(each).collect())
     }
 }
 
@@ -81,7 +81,7 @@ pub(super) struct Implicit {
 /// The graph's first inputs are `t`, the packed state, each value that the last step kept, and `dt` unless it is fixed.
 pub(super) struct Symbolic<'a> {
     equations: &'a Equations,
-    paper: &'a RefCell<Paper>,
+    builder: &'a RefCell<GraphBuilder>,
     start: Start<Value<Symbol<'a>>>,
     recalled: [Option<Value<Symbol<'a>>>; MEMORY_SLOTS],
     /// The nodes of the equations' own graph that their typed derivatives need.
@@ -98,18 +98,23 @@ pub(super) struct Symbolic<'a> {
 }
 
 impl<'a> Symbolic<'a> {
-    pub(super) fn new(equations: &'a Equations, paper: &'a RefCell<Paper>, memory: &Memory, dt: Option<f64>) -> Self {
-        let inputs = |count: usize| (0..count).map(|_| paper.borrow_mut().graph.input()).collect::<Vec<NodeId>>();
-        let t = Value(Symbol::new(paper, inputs(1)));
-        let y = unpacked(equations, paper, &inputs(equations.order()));
+    pub(super) fn new(
+        equations: &'a Equations,
+        builder: &'a RefCell<GraphBuilder>,
+        memory: &Memory,
+        dt: Option<f64>,
+    ) -> Self {
+        let inputs = |count: usize| (0..count).map(|_| builder.borrow_mut().graph.input()).collect::<Vec<NodeId>>();
+        let t = Value(Symbol::new(builder, inputs(1)));
+        let y = unpacked(equations, builder, &inputs(equations.order()));
         let recall = |slot: usize| {
-            (memory.kept & (1 << slot) != 0).then(|| Value(Symbol::new(paper, inputs(memory.slots[slot].len()))))
+            (memory.kept & (1 << slot) != 0).then(|| Value(Symbol::new(builder, inputs(memory.slots[slot].len()))))
         };
         let recalled = std::array::from_fn(recall);
-        let dt = Value(dt.map_or_else(|| Symbol::new(paper, inputs(1)), |dt| t.0.constant(dt)));
+        let dt = Value(dt.map_or_else(|| Symbol::new(builder, inputs(1)), |dt| t.0.constant(dt)));
         Self {
             equations,
-            paper,
+            builder,
             start: Start { x: y.x, v: y.v, t, dt, k: Value(t.0.constant(equations.damping)) },
             recalled,
             needed: equations
@@ -144,7 +149,7 @@ impl<'a> Symbolic<'a> {
             return known.solution.clone();
         }
         let count = self.equations.order() * tableau.map_or(1, Tableau::stages);
-        let solution: Vec<NodeId> = (0..count).map(|_| self.paper.borrow_mut().graph.input()).collect();
+        let solution: Vec<NodeId> = (0..count).map(|_| self.builder.borrow_mut().graph.input()).collect();
         self.implicits.push(Implicit { given, solution: solution.clone(), tableau: tableau.cloned() });
         solution
     }
@@ -152,16 +157,20 @@ impl<'a> Symbolic<'a> {
     /// For each unknown, its part of `second` if it is of second order, and otherwise its part of `first`.
     fn by_order(&self, first: Val<Self>, second: Val<Self>) -> Val<Self> {
         let part = |index: usize| if self.is_first_order(index) { first } else { second }.0.node(index);
-        Value(Symbol::new(self.paper, (0..self.equations.unknowns.len()).map(part).collect()))
+        Value(Symbol::new(self.builder, (0..self.equations.unknowns.len()).map(part).collect()))
     }
 }
 
-fn unpacked<'a>(equations: &Equations, paper: &'a RefCell<Paper>, packed: &[NodeId]) -> Whole<Symbol<'a>> {
-    let zero = paper.borrow_mut().graph.constant(0.0);
+fn unpacked<'a>(
+    equations: &Equations,
+    builder: &'a RefCell<GraphBuilder>,
+    packed: &[NodeId],
+) -> StateVector<Symbol<'a>> {
+    let zero = builder.borrow_mut().graph.constant(0.0);
     let velocities = equations.unknowns.iter().map(|unknown| unknown.velocity.map_or(zero, |place| packed[place]));
-    Whole {
-        x: Value(Symbol::new(paper, packed[..equations.unknowns.len()].to_vec())),
-        v: Value(Symbol::new(paper, velocities.collect())),
+    StateVector {
+        x: Value(Symbol::new(builder, packed[..equations.unknowns.len()].to_vec())),
+        v: Value(Symbol::new(builder, velocities.collect())),
     }
 }
 
@@ -179,15 +188,18 @@ impl<'a> Stepper for Symbolic<'a> {
     /// Each unknown's highest derivative, as it was typed.
     fn force(&mut self, _: &str, x: Val<Self>, v: Val<Self>, t: Val<Self>) -> Val<Self> {
         self.evaluations += 1;
-        let at = [vec![t.0.node(0)], self.packed(Whole { x, v })].concat();
+        let at = [vec![t.0.node(0)], self.packed(StateVector { x, v })].concat();
         let Equations { graph, inputs, unknowns, risks, .. } = self.equations;
         let rates = self.calls.entry(at).or_insert_with_key(|at| {
-            let places =
-                self.paper.borrow_mut().graph.copy(graph, &self.needed, inputs.iter().copied().zip(at.iter().copied()));
+            let places = self.builder.borrow_mut().graph.copy(
+                graph,
+                &self.needed,
+                inputs.iter().copied().zip(at.iter().copied()),
+            );
             self.risks.extend(self.needed.iter().filter_map(|node| Some((places[node], Arc::clone(risks.get(node)?)))));
             unknowns.iter().map(|unknown| places[&unknown.node]).collect()
         });
-        Value(Symbol::new(self.paper, rates.clone()))
+        Value(Symbol::new(self.builder, rates.clone()))
     }
 
     fn acceleration(&mut self, name: &str, x: Val<Self>, v: Val<Self>, t: Val<Self>) -> Val<Self> {
@@ -196,22 +208,22 @@ impl<'a> Stepper for Symbolic<'a> {
 
     fn slope(&mut self, name: &str, y: StateOf<Self>, t: Val<Self>) -> StateOf<Self> {
         let rates = self.acceleration(name, y.x, y.v, t);
-        Whole { x: self.by_order(rates, y.v), v: self.by_order(Value(t.0.constant(0.0)), rates) }
+        StateVector { x: self.by_order(rates, y.v), v: self.by_order(Value(t.0.constant(0.0)), rates) }
     }
 
     fn solve_apart(&mut self, _: &str, y: StateOf<Self>, t: Val<Self>, h: [Val<Self>; 2]) -> Solved<Self::Operand> {
-        let state = unpacked(self.equations, self.paper, &self.solution(y, t, h, None));
+        let state = unpacked(self.equations, self.builder, &self.solution(y, t, h, None));
         Solved { state, position_rate: self.by_order((state.x - y.x) / h[1], state.v) }
     }
 
     fn solve_velocity(&mut self, name: &str, x: Val<Self>, v: Val<Self>, t: Val<Self>, h: [Val<Self>; 2]) -> Val<Self> {
-        self.solve_apart(name, Whole { x, v }, t, h).state.v
+        self.solve_apart(name, StateVector { x, v }, t, h).state.v
     }
 
     fn solve_stages(&mut self, tableau: &Tableau, slopes: &mut [StateOf<Self>]) {
         let solution = self.solution(self.state(), self.start.t, [self.start.dt; 2], Some(tableau));
         for (slope, packed) in slopes.iter_mut().zip(solution.chunks_exact(self.equations.order())) {
-            *slope = unpacked(self.equations, self.paper, packed);
+            *slope = unpacked(self.equations, self.builder, packed);
         }
     }
 

@@ -6,9 +6,9 @@
 use nalgebra::Complex;
 
 use super::stages::{self, LinearPair};
-use super::{MEMORY_SLOTS, Solved, Start, StateOf, Step, Stepper, Val, Value, Whole};
+use super::{MEMORY_SLOTS, Solved, Start, StateOf, StateVector, Step, Stepper, Val, Value};
 use crate::methods::tableau::Tableau;
-use crate::physics::Vector;
+use crate::system::Vector;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TestEquation {
@@ -23,11 +23,11 @@ pub(crate) struct TestEquation {
     keeping: u8,
 }
 
-fn whole(y: Complex<f64>) -> Whole<f64> {
-    Whole { x: Value(y.re), v: Value(y.im) }
+fn whole(y: Complex<f64>) -> StateVector<f64> {
+    StateVector { x: Value(y.re), v: Value(y.im) }
 }
 
-fn complex(y: Whole<f64>) -> Complex<f64> {
+fn complex(y: StateVector<f64>) -> Complex<f64> {
     Complex::new(y.x.0, y.v.0)
 }
 
@@ -74,10 +74,10 @@ impl Stepper for TestEquation {
     fn solve_stages(&mut self, tableau: &Tableau, slopes: &mut [StateOf<Self>]) {
         let Complex { re, im } = self.lambda;
         let system = LinearPair(|_, x: f64, y: f64| [re * x - im * y, im * x + re * y], [re, im, -im, re]);
-        let found = stages::solve(tableau, system, &[self.y.re, self.y.im], (self.t, self.dt));
+        let found = stages::solve(tableau, &system, &[self.y.re, self.y.im], (self.t, self.dt));
         for (stage, slope) in slopes.iter_mut().enumerate() {
             let part = |place: usize| Value(found.as_ref().map_or(f64::NAN, |(found, _)| found[2 * stage + place]));
-            *slope = Whole { x: part(0), v: part(1) };
+            *slope = StateVector { x: part(0), v: part(1) };
         }
     }
 

@@ -4,14 +4,14 @@
 
 use std::cell::RefCell;
 
-use super::{Next, Operand, Solved, Start, StateOf, Step, Stepper, Val, Value, Whole};
+use super::{Next, Operand, Solved, Start, StateOf, StateVector, Step, Stepper, Val, Value};
 use crate::formula::{Binary, Unary};
 use crate::methods::tableau::{SLOPES, Tableau};
-use crate::physics::Vector;
+use crate::system::Vector;
 
 /// A named value of the traced particle.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Quantity {
+pub(crate) struct TracedValue {
     pub name: String,
     /// A scalar is in `x`.
     pub value: Vector,
@@ -22,7 +22,7 @@ pub(crate) struct Quantity {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Expr {
     Number(f64),
-    Name(Quantity),
+    Name(TracedValue),
     Unary(Unary, Box<Expr>),
     Binary(Binary, Box<Expr>, Box<Expr>),
 }
@@ -70,7 +70,7 @@ pub(crate) enum Work {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct TracedLine {
-    pub result: Quantity,
+    pub result: TracedValue,
     pub work: Work,
 }
 
@@ -166,7 +166,7 @@ pub(crate) fn traced_among<S: Stepper>(
     let given =
         [("x", real.x, true), ("v", real.v, true), ("t", real.t, false), ("dt", real.dt, false), ("k", real.k, false)];
     let [x, v, t, dt, k] = given.map(|(name, real, is_vector)| {
-        let quantity = Quantity { name: name.to_owned(), value: stepper.peek(real, particle), is_vector };
+        let quantity = TracedValue { name: name.to_owned(), value: stepper.peek(real, particle), is_vector };
         Value(Shadowed::new(real.0, Expr::Name(quantity), &formulas))
     });
     let mut tracer =
@@ -184,7 +184,7 @@ impl<S: Stepper> Tracer<'_, S> {
     }
 
     fn record_as(&mut self, name: &str, real: Val<S>, work: Work, is_vector: bool) -> Val<Self> {
-        let result = Quantity { name: name.to_owned(), value: self.inner.peek(real, self.particle), is_vector };
+        let result = TracedValue { name: name.to_owned(), value: self.inner.peek(real, self.particle), is_vector };
         self.lines.push(TracedLine { result: result.clone(), work });
         Value(Shadowed::new(real.0, Expr::Name(result), self.start.x.0.formulas))
     }
@@ -205,10 +205,10 @@ impl<S: Stepper> Tracer<'_, S> {
     fn record_slope(&mut self, name: &str, slope: StateOf<S>, work: Work) -> StateOf<Self> {
         if self.inner.is_first_order(self.particle) {
             let v = self.record("", slope.v, work.clone());
-            return Whole { x: self.record(name, slope.x, work), v };
+            return StateVector { x: self.record(name, slope.x, work), v };
         }
         let x = self.record(&name.replacen('a', "v", 1), slope.x, work.clone());
-        Whole { x, v: self.record(name, slope.v, work) }
+        StateVector { x, v: self.record(name, slope.v, work) }
     }
 
     /// The line for a part of a state, unless a solve has given that line already.
@@ -268,11 +268,11 @@ impl<'a, S: Stepper> Stepper for Tracer<'a, S> {
 
     fn slope(&mut self, name: &str, y: StateOf<Self>, t: Val<Self>) -> StateOf<Self> {
         let work = self.call_work(true, [y.x, y.v, t]);
-        let slope = self.inner.slope(name, Whole { x: real(y.x), v: real(y.v) }, real(t));
+        let slope = self.inner.slope(name, StateVector { x: real(y.x), v: real(y.v) }, real(t));
         if self.inner.is_first_order(self.particle) {
-            Whole { x: self.record(name, slope.x, work), v: self.shadowed(slope.v, Expr::Number(0.0)) }
+            StateVector { x: self.record(name, slope.x, work), v: self.shadowed(slope.v, Expr::Number(0.0)) }
         } else {
-            Whole { x: self.shadowed(slope.x, y.v.0.expr()), v: self.record(name, slope.v, work) }
+            StateVector { x: self.shadowed(slope.x, y.v.0.expr()), v: self.record(name, slope.v, work) }
         }
     }
 
@@ -301,7 +301,7 @@ impl<'a, S: Stepper> Stepper for Tracer<'a, S> {
 
     fn solve_apart(&mut self, name: &str, y: StateOf<Self>, t: Val<Self>, h: [Val<Self>; 2]) -> Solved<Self::Operand> {
         let Solved { state, position_rate } =
-            self.inner.solve_apart(name, Whole { x: real(y.x), v: real(y.v) }, real(t), h.map(real));
+            self.inner.solve_apart(name, StateVector { x: real(y.x), v: real(y.v) }, real(t), h.map(real));
         let [x, v, t, reach, h] = [y.x, y.v, t, h[0], h[1]].map(|value| value.0.expr());
         let binary = |operation: Binary, a: Expr, b: Expr| Expr::Binary(operation, a.into(), b.into());
         if self.inner.is_first_order(self.particle) {
@@ -312,7 +312,7 @@ impl<'a, S: Stepper> Stepper for Tracer<'a, S> {
             );
             let position_rate =
                 self.shadowed(position_rate, binary(Binary::Div, binary(Binary::Sub, solved.0.expr(), x), h));
-            return Solved { state: Whole { x: solved, v: self.shadowed(state.v, v) }, position_rate };
+            return Solved { state: StateVector { x: solved, v: self.shadowed(state.v, v) }, position_rate };
         }
         let solved = self.record(
             &self.part_name(name, "v"),
@@ -320,27 +320,27 @@ impl<'a, S: Stepper> Stepper for Tracer<'a, S> {
             Work::Solve { arguments: [x.clone(), v, t, reach.clone(), h] },
         );
         let moved = self.shadowed(state.x, binary(Binary::Add, x, binary(Binary::Mul, solved.0.expr(), reach)));
-        Solved { state: Whole { x: moved, v: solved }, position_rate: solved }
+        Solved { state: StateVector { x: moved, v: solved }, position_rate: solved }
     }
 
     fn recall_state(&mut self, name: &str, slot: usize) -> Option<StateOf<Self>> {
-        Some(Whole {
+        Some(StateVector {
             x: self.recall(&self.part_name(name, "x"), slot)?,
             v: self.recall(&self.part_name(name, "v"), slot + 1)?,
         })
     }
 
     fn define_state(&mut self, name: &str, y: StateOf<Self>) -> StateOf<Self> {
-        Whole { x: self.define_part(name, "x", y.x), v: self.define_part(name, "v", y.v) }
+        StateVector { x: self.define_part(name, "x", y.x), v: self.define_part(name, "v", y.v) }
     }
 
     fn define_velocity_first(&mut self, name: &str, y: StateOf<Self>) -> StateOf<Self> {
         let v = self.define_part(name, "v", y.v);
-        Whole { x: self.define_part(name, "x", y.x), v }
+        StateVector { x: self.define_part(name, "x", y.x), v }
     }
 
     fn solve_velocity(&mut self, name: &str, x: Val<Self>, v: Val<Self>, t: Val<Self>, h: [Val<Self>; 2]) -> Val<Self> {
-        self.solve_apart(name, Whole { x, v }, t, h).state.v
+        self.solve_apart(name, StateVector { x, v }, t, h).state.v
     }
 
     fn recall(&mut self, name: &str, slot: usize) -> Option<Val<Self>> {

@@ -49,7 +49,7 @@ pub(super) fn draw(scene: &Scene, [columns, rows]: [usize; 2], panel: &mut Panel
     // The model lists the threads along the rows first, then those down the columns.
     let across = (columns - 1) * rows;
     let threads = &model.springs[..across + columns * (rows - 1)];
-    let strain = |(index, spring): (usize, &crate::physics::Spring)| {
+    let strain = |(index, spring): (usize, &crate::system::Spring)| {
         let length = || views[spring.ends[0]].distance(views[spring.ends[1]]) / stage.scale();
         world.is_intact(index).then(|| length() / spring.rest_length - 1.0)
     };

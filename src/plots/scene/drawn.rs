@@ -6,11 +6,10 @@ use super::parts::{coil, disc, path};
 use crate::base::i18n::tr;
 use crate::base::text::number;
 use crate::figure::{Axis, Ink, Layer, Paint, Panel, Points, Shape};
-use crate::physics::equations::Drawn;
-use crate::physics::{Equations, State};
 use crate::plots::lanes::Context;
 use crate::plots::{PlotKind, ink};
-use crate::run::Channel;
+use crate::run::Quantity;
+use crate::system::{Drawn, State};
 
 /// Of a ball, as a part of the frame's longer side.
 const RADIUS: f64 = 0.035;
@@ -26,15 +25,12 @@ pub(in crate::plots) fn frame(context: &Context) -> [DVec2; 2] {
     let setup = context.timeline.setup();
     let mut points: Vec<DVec2> = Vec::new();
     let mut state = State::default();
-    if let Some(reference) = setup.reference.equations() {
-        for t in reference.sample_times(200) {
-            let drawing = reference.state(t, &mut state).map(|equations| equations.drawing(&state, t));
-            points.extend(drawing.into_iter().flatten().flat_map(|(_, ends)| ends));
-        }
+    for t in setup.reference.sample_times(200) {
+        let drawing = setup.reference.at(t, &mut state).map(|exact| exact.dynamics.drawing(t, exact.state));
+        points.extend(drawing.into_iter().flatten().flat_map(|(_, ends)| ends));
     }
-
     for lane in (0..context.rows.len()).filter(|&lane| !context.curves.character(lane).runaway) {
-        let [x, y] = [0, 1].map(|axis| context.timeline.recording().column(lane, Channel::Ball(axis)));
+        let [x, y] = [0, 1].map(|axis| context.timeline.recording().column(lane, Quantity::Ball(axis)));
         points.extend(x.iter().zip(y).map(|(&x, &y)| DVec2::new(x, y)));
     }
     let sane = points.into_iter().filter(|point| point.abs().cmplt(DVec2::splat(1e100)).all());
@@ -51,7 +47,7 @@ fn zoom_for(context: &Context, lane: usize, (middle, half): (DVec2, DVec2)) -> f
         if context.curves.character(lane).runaway { recording.count_through(lane, context.now.step()) } else { 0 };
     let along = |axis: usize| {
         recording
-            .column(lane, Channel::Ball(axis))
+            .column(lane, Quantity::Ball(axis))
             .iter()
             .take(count)
             .map(move |value| (value - middle[axis]).abs() / half[axis])
@@ -84,7 +80,7 @@ fn add_parts(panel: &mut Panel, parts: &[(Drawn, [DVec2; 2])], radius: f64, [bal
     }
 }
 
-pub(in crate::plots) fn panel(context: &mut Context, equations: &Equations, index: usize) -> Panel {
+pub(in crate::plots) fn panel(context: &mut Context, index: usize) -> Panel {
     let timeline = context.timeline;
     let scenario = timeline.scenario();
     let [low, high] = context.curves.frame.unwrap_or_else(|| frame(context));
@@ -103,11 +99,11 @@ pub(in crate::plots) fn panel(context: &mut Context, equations: &Equations, inde
         panel.add(Shape::path(truth.to_vec(), Ink::Reference.faded(0.5)).width(0.6));
         let recording = timeline.recording();
         let [times, x, y] =
-            [Channel::Time, Channel::Ball(0), Channel::Ball(1)].map(|channel| recording.column(index, channel));
+            [Quantity::Time, Quantity::Ball(0), Quantity::Ball(1)].map(|recorded| recording.column(index, recorded));
         let trail =
             context.curves.lane(index, PlotKind::Scene, || x.iter().zip(y).map(|(&x, &y)| [x, y]).collect::<Points>());
         let now = times.partition_point(|&time| time <= t);
-        let recent = times.partition_point(|&time| time < t - RECENT * scenario.duration()).saturating_sub(1);
+        let recent = times.partition_point(|&time| time < t - RECENT * scenario.span().length()).saturating_sub(1);
         let whole = if context.view.reveal { trail.len() } else { now };
         let thinned = trail[..whole].iter().copied().step_by(trail.len().div_ceil(MOST_POINTS).max(1));
         let longest = LONGEST_CHORD * (high - low).max_element();
@@ -115,11 +111,11 @@ pub(in crate::plots) fn panel(context: &mut Context, equations: &Equations, inde
         panel.add(path(without_chords(trail[recent.min(now)..now].iter().copied(), longest), ink, 0.9));
     }
     let mut state = State::default();
-    if let Some(truth) = timeline.setup().reference.equations().and_then(|reference| reference.state(t, &mut state)) {
-        add_parts(&mut panel, &truth.drawing(&state, t), 1.3 * radius, [Ink::Reference.into(); 2]);
+    if let Some(truth) = timeline.setup().reference.at(t, &mut state) {
+        add_parts(&mut panel, &truth.dynamics.drawing(t, truth.state), 1.3 * radius, [Ink::Reference.into(); 2]);
     }
     let lane = &context.now.lanes()[index];
-    let parts = lane.equations().map_or(equations, |own| own).drawing(lane.state(), t);
+    let parts = lane.dynamics().drawing(t, lane.state());
     add_parts(&mut panel, &parts, radius, [ink.into(), Ink::Text.into()]);
     let ball = context.rows[index].reading().ball;
     let place = format!("({}, {})", number::pretty(ball.x, 3), number::pretty(ball.y, 3));

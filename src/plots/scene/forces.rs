@@ -5,7 +5,8 @@ use glam::{DVec2, dvec2};
 use super::{Scene, parts};
 use crate::base::i18n::tr;
 use crate::figure::{Arrow, Ink, Panel};
-use crate::physics::{Arrangement, ForceLook, Vector};
+use crate::system::Snapshot;
+use crate::system::{Arrangement, ForceLook, Vector};
 
 /// The length of an arrow for the system's typical force, and of the longest that is drawn.
 const TYPICAL: f64 = 0.6;
@@ -68,9 +69,9 @@ fn typical(scene: &Scene) -> f64 {
         spring.stiffness * if model.dimension == 1 { swing } else { swing.min(0.3 * spring.rest_length) }
     });
     // Any other force at the start, and a quarter of a period later in case it starts at zero.
-    let (world, state) = scene.run.reference.start();
-    let later = std::f64::consts::FRAC_PI_2 / model.forcing_frequency().max(1e-9);
-    let forces = world.forces_on(track, state, 0.0).into_iter().zip(world.forces_on(track, state, later));
+    let (world, Snapshot { t, state, .. }) = (scene.run.start, scene.run.reference.start());
+    let later = t + std::f64::consts::FRAC_PI_2 / model.forcing_frequency().max(1e-9);
+    let forces = world.forces_on(track, state, *t).into_iter().zip(world.forces_on(track, state, later));
     let others =
         model.describe_forces(track).into_iter().zip(forces).filter(|(force, _)| force.look != ForceLook::Spring);
     let others = others.map(|(_, (first, later))| first.length().max(later.length())).chain(scenario.scene().wind);

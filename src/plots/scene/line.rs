@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::parts::{self, GAP, path};
 use super::{Scene, stage};
 use crate::figure::{Ink, Panel, Shape};
-use crate::physics::{Arrangement as System, Vector};
+use crate::system::{Arrangement as System, Vector};
 
 /// Below this size a mass is a dot and a spring a line.
 const SMALL: f64 = 0.125;
@@ -120,7 +120,7 @@ fn profile(scene: &Scene, panel: &mut Panel) {
     let (_, across) = axes(scene);
     let spacing = model.springs.first().map_or(1.0, |spring| spring.rest_length);
     let first = usize::from(!model.particles[0].pinned);
-    let equilibrium = scene.run.reference.start().0.equilibrium();
+    let equilibrium = scene.run.start.equilibrium();
     let rest = |index: usize| equilibrium.map_or((index + first) as f64 * spacing, |rest| rest[index]);
     let swings = scene.run.setup().reach().boxes.iter().enumerate();
     let swing = swings.map(|(i, [low, high])| (high.x - rest(i)).max(rest(i) - low.x)).fold(1e-9 * spacing, f64::max);

@@ -11,34 +11,35 @@ mod stage;
 mod tests;
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 pub(crate) use stage::{Camera, Stage};
 
+use super::PlotKind;
 use crate::base::i18n::tr;
 use crate::base::text::number;
 use crate::figure::{Axis, Ink, Layer, Panel};
-use crate::physics::reference::ParticleReference;
-use crate::physics::{Arrangement, Model, State, System, Vector, World};
+use crate::reference::Reference;
 use crate::run::{Lane, Timeline};
 use crate::scenario::Scenario;
+use crate::system::{Arrangement, Model, State, StateRef, System, Vector, World};
 
 /// A run whose system is particles, which is what a stage and the scene's tools need.
 pub(crate) struct ParticleRun<'a> {
     pub timeline: &'a Timeline,
     pub model: &'a Model,
-    pub reference: &'a ParticleReference,
+    pub reference: &'a Reference,
+    /// Before any event.
+    pub start: &'a Arc<World>,
 }
 
 impl<'a> ParticleRun<'a> {
     pub(crate) fn of(timeline: &'a Timeline) -> Option<Self> {
-        Some(Self { timeline, model: timeline.scenario().model()?, reference: timeline.setup().reference.particles()? })
-    }
-
-    /// Every lane of this run has a world of its own.
-    pub(crate) fn world(&self, lane: &'a Lane) -> &'a World {
-        lane.world().unwrap_or(&self.reference.start().0)
+        let reference = &timeline.setup().reference;
+        let start = reference.start().dynamics.as_particles()?;
+        Some(Self { timeline, model: start.model(), reference, start })
     }
 }
 
@@ -66,21 +67,37 @@ pub(crate) struct Options {
 impl Options {
     pub(crate) fn shows_trails(&self, scenario: &Scenario) -> bool {
         scenario
-            .model()
+            .system()
+            .as_particles()
             .is_some_and(|model| model.dimension > 1 && self.trails.unwrap_or(model.shape == Arrangement::Particles))
     }
 
     pub(crate) fn shows_forces(&self, scenario: &Scenario) -> bool {
         self.forces.unwrap_or(
             scenario.scene().wind.is_some()
-                && scenario.model().is_some_and(|model| model.shape == Arrangement::Particles),
+                && scenario.system().as_particles().is_some_and(|model| model.shape == Arrangement::Particles),
         )
     }
 }
 
+/// The rows that the window first shows of a system.
+pub(super) fn opening_rows(system: &System) -> Vec<PlotKind> {
+    let floats = |model: &Model| {
+        model.particles.len() > 1 && model.particles.iter().all(|particle| !particle.pinned) && model.walls.is_none()
+    };
+    let middle: &[PlotKind] = match system.as_particles() {
+        Some(model) if matches!(model.shape, Arrangement::Cloth { .. }) => &[],
+        Some(model) if floats(model) => &[PlotKind::Position, PlotKind::Momentum],
+        // A slope field shows the value against time already.
+        _ if super::field::shown_by(PlotKind::Scene, system).is_some_and(|plane| plane.is_slope_field) => &[],
+        _ => &[PlotKind::Position],
+    };
+    [&[PlotKind::Scene], middle, &[if system.has_energy { PlotKind::Drift } else { PlotKind::Error }]].concat()
+}
+
 /// The height that a row of scenes wants, beside plot rows of height 1.
 pub(crate) fn height(system: &System) -> f32 {
-    let Some(model) = system.model() else { return 1.4 };
+    let Some(model) = system.as_particles() else { return 1.4 };
     match (model.dimension, model.shape) {
         (1, _) if stage::is_upright(model) => 1.0,
         (1, Arrangement::Chain) => 0.7,
@@ -95,8 +112,7 @@ pub(crate) fn panels(run: &ParticleRun, options: &Options) -> Vec<Panel> {
     let scenario = run.scenario();
     let shared = Stage::of(run, options);
     let mut exact = State::default();
-    let exact_world = run.reference.state(run.now().time(), &mut exact);
-    let exact = exact_world.map(|world| Moment::after_events(run, world, &exact));
+    let exact = run.reference.at(run.now().time(), &mut exact).map(|exact| Moment::after_events(run, exact, true));
     let exact_trail = if options.shows_trails(scenario) { space::exact_trail(run) } else { Vec::new() };
     let lanes = run.now().lanes().iter().enumerate();
     let panel = |(index, lane)| {
@@ -141,25 +157,20 @@ pub(crate) fn coordinates(vector: Vector, dimension: usize) -> String {
 
 /// A system with the events stamped at the cursor carried out, so that a touch shows while paused.
 pub(crate) struct Moment<'a> {
-    pub world: Cow<'a, World>,
+    pub world: Arc<World>,
     pub state: Cow<'a, State>,
 }
 
 impl<'a> Moment<'a> {
     pub(crate) fn of(run: &ParticleRun<'a>, lane: &'a Lane) -> Self {
-        match lane.stop() {
-            Some(_) => Self { world: Cow::Borrowed(run.world(lane)), state: Cow::Borrowed(lane.state()) },
-            None => Self::after_events(run, run.world(lane), lane.state()),
-        }
+        Self::after_events(run, lane.at(run.now().time()), lane.stop().is_none())
     }
 
-    fn after_events(run: &ParticleRun, world: &'a World, state: &'a State) -> Self {
-        let mut world = Cow::Borrowed(world);
-        let mut state = Cow::Borrowed(state);
-        for event in run.scenario().schedule().events_at(run.now().step()).0 {
-            world.to_mut().apply(&event.action, state.to_mut());
-        }
-        Self { world, state }
+    /// What has stopped meets no more events.
+    fn after_events(run: &ParticleRun, before: StateRef<'a>, is_running: bool) -> Self {
+        let events = if is_running { run.scenario().schedule().events_at(run.now().step()).0 } else { &[] };
+        let (dynamics, state) = before.after(events);
+        Self { world: Arc::clone(dynamics.as_particles().unwrap_or(run.start)), state }
     }
 
     pub(crate) fn position(&self, particle: usize) -> Vector {
@@ -188,7 +199,7 @@ impl Scene<'_> {
     }
 
     fn track(&self) -> usize {
-        self.run.scenario().track()
+        self.run.model.track
     }
 
     fn position(&self, particle: usize) -> Vector {

@@ -6,7 +6,7 @@ use glam::{DVec2, dvec2};
 
 use super::{Scene, coordinates};
 use crate::figure::{Arrow, Ink, Label, Length, Paint, Panel, Point, Shape};
-use crate::physics::Model;
+use crate::system::Model;
 
 /// Between the pieces of a path.
 pub(super) const GAP: DVec2 = DVec2::NAN;

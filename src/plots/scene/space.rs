@@ -7,9 +7,9 @@ use glam::DVec2;
 use super::parts::{self, GAP, path};
 use super::{Scene, stage};
 use crate::figure::{Ink, Panel, Shape};
-use crate::physics::{State, Vector};
 use crate::plots::scene::ParticleRun;
-use crate::run::Channel;
+use crate::run::Quantity;
+use crate::system::{State, Vector};
 
 /// With more springs than this, each is a plain line.
 const MOST_COILS: usize = 24;
@@ -86,7 +86,7 @@ pub(super) fn walls(scene: &Scene, panel: &mut Panel) {
 
 /// The time at which trails begin: a few swings ago, or a tenth of a long run.
 fn trail_start(run: &ParticleRun) -> f64 {
-    let duration = run.scenario().duration();
+    let duration = run.scenario().span().length();
     let omega = run.reference.highest_frequency();
     let span = if omega > 0.0 { (3.0 * TAU / omega).max(0.1 * duration) } else { (0.1 * duration).max(3.0) };
     (run.now().time() - span).max(0.0)
@@ -106,11 +106,11 @@ pub(super) fn trails(scene: &Scene, exact: &[Vector], panel: &mut Panel) {
     const SHADES: usize = 6;
     panel.add(path(exact.iter().map(|&position| scene.stage.place(position)), Ink::Reference.faded(0.7), 1.7));
     let recording = scene.run.recording();
-    let column = |channel| recording.column(scene.index, channel);
+    let column = |recorded| recording.column(scene.index, recorded);
     let from = trail_start(scene.run);
     let end = recording.count_through(scene.index, scene.lane.step());
-    let start = column(Channel::Time).partition_point(|&t| t < from).min(end);
-    let axes = [0, 1, 2].map(|axis| column(Channel::Position(axis)));
+    let start = column(Quantity::Time).partition_point(|&t| t < from).min(end);
+    let axes = [0, 1, 2].map(|axis| column(Quantity::Position(axis)));
     let at = |row: usize| scene.stage.place(Vector::from(axes.map(|axis| axis.get(row).copied().unwrap_or(0.0))));
     let every = (end - start).div_ceil(8 * TRAIL_POINTS).max(1);
     let trail: Vec<DVec2> = (start..end).step_by(every).map(at).chain([scene.place(scene.track())]).collect();

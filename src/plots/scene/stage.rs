@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Options;
 use crate::analysis::theory::Growth;
-use crate::physics::{Arrangement, Model, Vector};
 use crate::plots::scene::ParticleRun;
-use crate::run::Channel;
+use crate::run::Quantity;
+use crate::system::{Arrangement, Model, Vector};
 
 /// Half the frame's longer side.
 const HALF: f64 = 1.5;
@@ -126,8 +126,10 @@ impl Stage {
         let (middle, reach) = self.motion;
         let (recording, body) = (run.recording(), &run.now().lanes()[lane]);
         let along = |axis: usize| {
-            let past =
-                recording.column(lane, Channel::Position(axis)).iter().take(recording.count_through(lane, body.step()));
+            let past = recording
+                .column(lane, Quantity::Position(axis))
+                .iter()
+                .take(recording.count_through(lane, body.step()));
             let present = body.state().x.iter().skip(axis * run.model.particles.len());
             let free = present.zip(&run.model.particles).filter(|(_, particle)| !particle.pinned).map(|(x, _)| x);
             past.chain(free).map(move |x| (x - middle[axis]).abs())
@@ -157,7 +159,7 @@ impl Stage {
         let sprung =
             model.shape == Arrangement::Oscillator && model.springs.iter().any(|spring| spring.stiffness > 0.0);
         if sprung && model.walls.is_none() {
-            let rest = run.reference.start().0.equilibrium().map_or(0.0, |rest| rest[0]);
+            let rest = run.start.equilibrium().map_or(0.0, |rest| rest[0]);
             let [from, to] = run.setup().reach().boxes[0];
             let swing = Some((rest - from.x).max(to.x - rest)).filter(|reach| reach.is_normal()).map_or(1.0, round_up);
             low = rest - swing;
@@ -294,7 +296,7 @@ impl Stage {
     }
 
     /// The radius that a particle is drawn with, given the heaviest free mass.
-    pub(super) fn radius(&self, particle: &crate::physics::Particle, at: Vector, heaviest: f64) -> f64 {
+    pub(super) fn radius(&self, particle: &crate::system::Particle, at: Vector, heaviest: f64) -> f64 {
         let size = match particle.radius {
             0.0 => self.body * (particle.mass / heaviest).cbrt().clamp(0.55, 1.0),
             radius => (radius * self.scale).max(0.04),

@@ -33,7 +33,8 @@ fn every_builtin_is_drawn_in_a_frame_that_holds_still() {
         let first = Stage::of(&run(&timeline), &options);
         timeline.seek(8, Budget::UNLIMITED);
         assert_eq!(Stage::of(&run(&timeline), &options), first, "{}", builtin.name);
-        let start = timeline.scenario().model().unwrap().particles.iter().filter(|particle| !particle.pinned);
+        let start =
+            timeline.scenario().system().as_particles().unwrap().particles.iter().filter(|particle| !particle.pinned);
         assert!(start.into_iter().all(|particle| first.contains(first.place(particle.position))), "{}", builtin.name);
         let figure = Figure::lanes(vec![Row::shared(1.0)], vec![Column::new(panels(&run(&timeline), &options))]);
         assert_eq!(lay_out(&figure, [150.0, 150.0], &Style::new(Theme::Dark, 13.0)).panels.len(), 1);
@@ -46,8 +47,9 @@ fn a_point_of_the_stage_leads_back_to_its_position() {
         let timeline = at(name, &[], 0);
         let options = Options { camera: Camera::default().moved(70.0, -50.0, 1.7), ..Options::default() };
         let stage = Stage::of(&run(&timeline), &options);
-        let model = timeline.scenario().model().unwrap();
-        let position = model.particles[timeline.scenario().track()].position + 0.1 * Vector::X;
+        let model = timeline.scenario().system().as_particles().unwrap();
+        let position =
+            model.particles[timeline.scenario().system().as_particles().unwrap().track].position + 0.1 * Vector::X;
         assert!(stage.position(stage.place(position), position, model.dimension).distance(position) < 1e-9, "{name}");
         assert!(stage.direction(model.gravity()).y <= 0.0, "gravity points up in {name}");
     }
@@ -89,7 +91,8 @@ fn at_sixty_steps_a_second_only_implicit_euler_stays_calm() {
     assert!(scenes[..2].iter().all(|scene| scene.contains("exploded")), "{scenes:?}");
     let calm = &timeline.now().lanes()[2];
     assert!(
-        calm.stop().is_none() && calm.world().unwrap().energy(calm.state(), None) < timeline.setup().starting_energy
+        calm.stop().is_none()
+            && calm.dynamics().as_particles().unwrap().energy(calm.state(), None) < timeline.setup().starting_energy
     );
 }
 

@@ -4,9 +4,9 @@ use super::remark;
 use crate::analysis::theory::{Convergence, ErrorSample, Order};
 use crate::base::i18n::tr;
 use crate::figure::{Axis, Guide, Ink, Label, Length, Panel, Point, Points, Scale, Series, Shape};
-use crate::physics::Precision;
 use crate::plots::{PlotKind, View, ink};
 use crate::scenario::Scenario;
+use crate::system::Precision;
 
 /// An error this many times the size of the motion is an unstable run, and may leave the frame.
 const OFF_SCALE: f64 = 100.0;
@@ -26,8 +26,7 @@ pub(super) fn panel(scenario: &Scenario, study: &Convergence, view: &View) -> Pa
     };
     let mut panel = Panel::new(
         x.scale(Scale::Log),
-        Axis::new(if scenario.model().is_some() { tr!(largest_error) } else { tr!(largest_error_without_unit) })
-            .scale(Scale::Log),
+        Axis::new(crate::plots::wording::largest_error_name(scenario.system())).scale(Scale::Log),
     );
     let across = |sample: &ErrorSample| if by_step { sample.dt } else { sample.evaluations as f64 };
     let mut names = Vec::new();

@@ -5,6 +5,7 @@ use crate::analysis::theory::Probe;
 use crate::base::i18n::tr;
 use crate::base::text::number;
 use crate::figure::{Axis, Column, Figure, Guide, Ink, Label, Length, Panel, Points, Row, Series, Shape};
+use crate::numerics::bisect;
 use crate::plots::{PlotKind, View, ink};
 use crate::scenario::Scenario;
 
@@ -24,16 +25,12 @@ fn rate_error(factor: Factor, q: f64) -> f64 {
 
 /// The `k·dt` below 1 at which the rate's error, which must grow steadily, reaches [`MARKED`].
 pub(super) fn marked_point(factor: Factor) -> f64 {
-    let halve = |(low, high): (f64, f64), _| match (low + high) / 2.0 {
-        middle if rate_error(factor, middle).abs() < MARKED => (middle, high),
-        middle => (low, middle),
-    };
-    (0..50).fold((0.0, 1.0), halve).0
+    bisect([0.0, 1.0], |q| rate_error(factor, q).abs() < MARKED)
 }
 
 pub(super) fn figure(scenario: &Scenario, view: &View) -> Figure {
     let dt = scenario.dt();
-    let here = scenario.system().damping() * scenario.dt();
+    let here = scenario.system().damping * scenario.dt();
     let zoom = view.axes.get(&PlotKind::DampingFactors).and_then(|axes| axes.x_range);
     let [from, to] = zoom.map_or([0.0, (1.2 * here).max(2.2)], |range| range.map(|q| q.max(0.0)));
     let curve = |value: Factor| -> Points {

@@ -10,7 +10,7 @@ mod tests;
 
 use std::sync::Arc;
 
-pub(crate) use stability::{frequency, position};
+pub(crate) use stability::position;
 
 use super::View;
 use super::kind::{Drawer, Study};
@@ -64,7 +64,8 @@ impl Studies {
     /// The study as far as [`Self::advance`] has taken it.
     pub(crate) fn figure(&self, setup: &Setup, view: &View) -> Figure {
         let Drawer::Study(study) = view.kind.drawer() else { return Figure::default() };
-        if let Some(reason) = unavailable(study, setup).filter(|_| setup.scenario.equations().is_some()) {
+        // A study of errors says for itself that it lacks a reference.
+        if let Some(reason) = unavailable(study, setup).filter(|_| !setup.reference.has_balance()) {
             return Figure::single(
                 Panel::new(Axis::hidden(), Axis::hidden())
                     .summary(reason)

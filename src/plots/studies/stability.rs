@@ -37,18 +37,9 @@ struct Findings {
     lanes: Vec<(theory::LimitSearch, Stability)>,
 }
 
-/// The `ω` of the maps: that of the highest mode, without its damping.
-pub(crate) fn frequency(setup: &Setup) -> f64 {
-    if setup.scenario.model().is_some() {
-        setup.reference.highest_frequency()
-    } else {
-        Modes::at_start(setup).highest.omega
-    }
-}
-
 /// The scenario's `(ω·dt, k·dt)`.
 pub(crate) fn position(setup: &Setup) -> Point {
-    [frequency(setup), setup.scenario.system().damping()].map(|rate| rate * setup.scenario.dt())
+    [Modes::highest_omega(setup), setup.scenario.system().damping].map(|rate| rate * setup.scenario.dt())
 }
 
 /// A stability limit in a few words.

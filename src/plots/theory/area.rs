@@ -7,10 +7,11 @@ use super::curves::own_dt;
 use crate::base::i18n::tr;
 use crate::base::text::number;
 use crate::figure::{Axis, Ink, Layer, Panel, Point, Series, Shape};
-use crate::physics::{State, reference};
 use crate::plots::lanes::Context;
 use crate::plots::{PlotKind, ink};
-use crate::run::{Channel, Setup};
+use crate::reference::Segment;
+use crate::run::{Quantity, Setup};
+use crate::system::State;
 
 /// Half the side of the square, as a fraction of the size of the motion.
 const HALF_SIDE: f64 = 0.2;
@@ -22,15 +23,15 @@ fn carried(context: &Context, subject: Subject, lane: usize, step: u64) -> Optio
     Some(context.curves.theory.probe(lane)?.carry(subject.mode, own_dt(context, lane), steps))
 }
 
-/// The same for the true motion up to time `t`.
+/// What the true motion does to `(x, v)` up to time `t`.
 fn truly_carried(setup: &Setup, t: f64) -> Option<DMat2> {
-    let (world, start) = setup.reference.particles()?.start();
-    let track = setup.scenario.track();
+    let entry = setup.scenario.system().coordinates[0].entry;
     let end = |shift: DVec2| {
-        let mut state: State = start.clone();
-        state.x[track] += shift.x;
-        state.v[track] += shift.y;
-        reference::exact_step(world, &state, 0.0, t).map(|end| DVec2::new(end.x[track], end.v[track]))
+        let mut start = setup.reference.start().clone();
+        start.state.x[entry] += shift.x;
+        start.state.v[entry] += shift.y;
+        let end = Segment::across_a_step(&start, t)?.at(t).state;
+        Some(DVec2::new(end.x[entry], end.v[entry]))
     };
     let centre = end(DVec2::ZERO)?;
     Some(DMat2::from_cols(end(DVec2::X)? - centre, end(DVec2::Y)? - centre))
@@ -55,7 +56,7 @@ pub(in crate::plots) fn panel(context: &mut Context, lanes: &[usize]) -> Panel {
     let timeline = context.timeline;
     let overlaid = context.view.is_overlaid();
     let setup = timeline.setup();
-    let omega = timeline.setup().reference.omega();
+    let omega = timeline.setup().reference.omega().unwrap_or(1.0);
     let mut panel =
         Panel::new(Axis::new(format!("{} (m)", tr!(position_x, x = "x"))), Axis::new("v/ω (m)")).equal_aspect();
     let subject = match Subject::of(PlotKind::PhaseArea, setup) {
@@ -90,15 +91,15 @@ pub(in crate::plots) fn panel(context: &mut Context, lanes: &[usize]) -> Panel {
         let row = &context.rows[lane];
         let ink = ink(&setup.scenario, lane);
         let runaway = overlaid && context.curves.character(lane).runaway;
-        let column = |channel: Channel| timeline.recording().column(lane, channel);
+        let column = |recorded: Quantity| timeline.recording().column(lane, recorded);
         // A few earlier patches, a fifth of a turn apart, show the way that it has come.
         for t in (1..5)
             .map(|fifth| f64::from(fifth) * std::f64::consts::TAU / 5.0 / omega)
             .filter(|&t| t < row.t() && !overlaid)
         {
-            let index = column(Channel::Time).partition_point(|&time| time < t * (1.0 - 1e-9));
-            let at =
-                [Channel::Step, Channel::Position(0), Channel::Velocity(0)].map(|channel| column(channel).get(index));
+            let index = column(Quantity::Time).partition_point(|&time| time < t * (1.0 - 1e-9));
+            let at = [Quantity::Step, Quantity::Position(0), Quantity::Velocity(0)]
+                .map(|recorded| column(recorded).get(index));
             if let [Some(&step), Some(&x), Some(&v)] = at
                 && let Some((carried, _)) = carried(context, subject, lane, step as u64)
             {

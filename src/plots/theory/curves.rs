@@ -10,7 +10,7 @@ use crate::plots::kind::{Predicted, Recorded};
 use crate::plots::lanes::Context;
 use crate::plots::timed::time_axis;
 use crate::plots::{PlotKind, ink};
-use crate::run::Channel;
+use crate::run::Quantity;
 
 const POINTS: u32 = 240;
 
@@ -23,8 +23,10 @@ pub(super) fn own_dt(context: &Context, lane: usize) -> f64 {
 /// A prediction over the times in view. It runs ahead of the cursor, for the measurement to follow.
 fn prediction(context: &Context, lane: usize, value: impl Fn(f64) -> f64) -> Series {
     let scenario = context.timeline.scenario();
-    let [from, to] =
-        context.view.time.map_or([0.0, scenario.duration()], |range| range.map(|t| t.clamp(0.0, scenario.duration())));
+    let [from, to] = context
+        .view
+        .time
+        .map_or([scenario.span().start, scenario.span().end], |range| range.map(|t| scenario.span().clamp(t)));
     let times = (0..=POINTS).map(|index| from + (to - from) * f64::from(index) / f64::from(POINTS));
     let points: Points = times.map(|t| [t, value(t)]).collect();
     let paint = if context.view.is_overlaid() { ink(scenario, lane) } else { Ink::Text };
@@ -88,9 +90,9 @@ fn lag_rate(context: &Context, subject: Subject, lane: usize) -> Option<f64> {
 
 /// A lane's phase lag in degrees or its shadow energy in joules, at each recorded step.
 fn measure(context: &Context, quantity: Predicted, subject: Subject, lane: usize) -> Option<Points> {
-    let column = |channel: Channel| context.timeline.focused().column(lane, channel).iter().copied();
-    let x = column(Channel::Position(0)).map(|x| x - subject.centre);
-    let states = column(Channel::Time).zip(x.zip(column(Channel::Velocity(0))));
+    let column = |recorded: Quantity| context.timeline.focused().column(lane, recorded).iter().copied();
+    let x = column(Quantity::Position(0)).map(|x| x - subject.centre);
+    let states = column(Quantity::Time).zip(x.zip(column(Quantity::Velocity(0))));
     match quantity {
         Predicted::PhaseLag => phase_lags(context, subject, lane, states),
         Predicted::ShadowEnergy => {
@@ -142,9 +144,9 @@ pub(in crate::plots) fn panel(context: &mut Context, kind: PlotKind, quantity: P
     for &lane in lanes {
         let runaway = kind == PlotKind::ShadowEnergy && context.curves.character(lane).runaway;
         if kind == PlotKind::ShadowEnergy && !overlaid {
-            let column = |channel: Channel| timeline.focused().column(lane, channel).iter();
+            let column = |recorded: Quantity| timeline.focused().column(lane, recorded).iter();
             let energy =
-                || column(Channel::Time).zip(column(Channel::Energy)).map(|(&t, &energy)| [t, energy]).collect();
+                || column(Quantity::Time).zip(column(Quantity::Energy)).map(|(&t, &energy)| [t, energy]).collect();
             let energy = context.curves.lane(lane, PlotKind::Energy, energy);
             panel.add(Series::line(energy, Ink::Reference).label(tr!(ordinary_energy)).shown(shown).runaway(runaway));
         }

@@ -12,9 +12,9 @@ use super::PlotKind;
 use crate::analysis::theory::{self, Growth, Mode, Modes, Probe, Stability, Verdict};
 use crate::base::i18n::tr;
 use crate::figure::Ink;
-use crate::physics::System;
 use crate::run::Setup;
 use crate::scenario::Scenario;
+use crate::system::{Snapshot, System};
 
 /// What is known about one setup's lanes, kept from frame to frame.
 #[derive(Default)]
@@ -37,14 +37,8 @@ impl Theory {
         let step = step.min(scenario.steps().saturating_sub(1));
         let system = scenario.system_at(step);
         let dt = scenario.schedule().dt(step);
-        let retuned = self.modes.take_if(|(known, _)| !known.is(&system)).is_some();
-        let (_, modes) = self.modes.get_or_insert_with(|| {
-            let modes = match &system {
-                System::Particles(model) if !system.is(scenario.system()) => Modes::of_model(model),
-                _ => Modes::at_start(setup),
-            };
-            (system, modes)
-        });
+        let retuned = self.modes.take_if(|(known, _)| !known.is(system)).is_some();
+        let (_, modes) = self.modes.get_or_insert_with(|| (system.clone(), Modes::under(system, setup)));
         if retuned || self.verdicts.as_ref().is_none_or(|(known, _)| *known != dt) {
             self.verdicts =
                 Some((dt, scenario.lanes().iter().map(|lane| theory::verdict(lane, modes, scenario, dt)).collect()));
@@ -59,8 +53,7 @@ impl Theory {
             // Close to its limit, a stable method swings far out and back.
             Stability::Stable if growth < Growth::Explodes => "",
             _ if growth < Growth::RunsAway => "",
-            _ if scenario.equations().is_some() => tr!(runs_away),
-            _ => tr!(energy_runs_away),
+            _ => Growth::runaway_label(scenario),
         }
     }
 
@@ -97,11 +90,11 @@ impl Subject {
     /// Or else why the theory behind `kind` does not apply.
     fn of(kind: PlotKind, setup: &Setup) -> Result<Self, &'static str> {
         let scenario = &setup.scenario;
-        let (world, state) = setup.reference.particles().ok_or(tr!(theory_is_not_for_equations))?.start();
-        let system = world.oscillator().filter(|system| system.particle == scenario.track());
-        let system = system.ok_or(tr!(theory_needs_one_mass))?;
+        let Snapshot { dynamics, state, .. } = setup.reference.start();
+        let system = dynamics.oscillator().filter(|system| system.particle == scenario.system().coordinates[0].entry);
+        let system = system.ok_or(super::wording::why_no_oscillator(scenario.system()))?;
         let mode = Mode { omega: system.omega_squared.sqrt(), damping: system.damping, dashpot: system.dashpot };
-        let centre = world.equilibrium().map_or(0.0, |positions| positions[system.particle]);
+        let centre = dynamics.equilibrium().map_or(0.0, |positions| positions[system.particle]);
         let rests = state.x[system.particle] == centre && state.v[system.particle] == 0.0;
         match kind {
             _ if scenario.schedule().events().iter().any(|event| event.step < scenario.steps()) => {

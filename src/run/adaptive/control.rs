@@ -2,9 +2,9 @@
 //! Equations I", II.4).
 
 use crate::methods::Method;
-use crate::physics::{Precision, State};
-use crate::run::body::Body;
+use crate::run::lane_state::LaneState;
 use crate::scenario::Tolerance;
+use crate::system::{Precision, State};
 
 const SAFETY: f64 = 0.9;
 /// The least and the most that a step size is multiplied by.
@@ -94,11 +94,11 @@ impl Control {
         self.tolerance.relative >= least || least * self.norm([&y.x, &y.v], y, y) <= 1.0
     }
 
-    /// A size for the first step of `body` from time `t`, where its slope is `slope`. It is at most `longest`.
-    pub(super) fn first_step(&mut self, body: &Body, slope: &State, t: f64, longest: f64) -> f64 {
-        self.free = body.free_numbers();
+    /// A size for the first step of `lane` from time `t`, where its slope is `slope`. It is at most `longest`.
+    pub(super) fn first_step(&mut self, lane: &LaneState, slope: &State, t: f64, longest: f64) -> f64 {
+        self.free = lane.dynamics.free_numbers();
         self.count = self.free.iter().filter(|&&is_free| is_free).count().max(1) as f64;
-        let y = body.state();
+        let y = &lane.state;
         let size = |values: &State| self.norm([&values.x, &values.v], y, y);
         let combined = |a: &State, b: &State, weight: f64| {
             let part = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a + weight * b).collect();
@@ -106,7 +106,7 @@ impl Control {
         };
         let [length, speed] = [y, slope].map(size);
         let probe = if length < 1e-5 || speed < 1e-5 { 1e-6 } else { 0.01 * length / speed }.min(longest);
-        let later = body.slope(&combined(y, slope, probe), t + probe);
+        let later = lane.dynamics.rates(t + probe, &combined(y, slope, probe));
         let fastest = speed.max(size(&combined(&later, slope, -1.0)) / probe);
         let guess = if fastest <= 1e-15 {
             (probe * 1e-3).max(1e-6)
@@ -117,7 +117,7 @@ impl Control {
         Some(guess.min(100.0 * probe)).filter(|dt| dt.is_normal()).unwrap_or(1e-6).min(longest)
     }
 
-    pub(super) fn judge(&self, (t, dt): (f64, f64), error: f64, follows_a_rejection: bool) -> Trial {
+    pub(super) fn judge(&self, t: f64, dt: f64, error: f64, follows_a_rejection: bool) -> Trial {
         let factor = SAFETY * error.powf(-f64::from(self.estimate.power()).recip());
         let most = if follows_a_rejection { 1.0 } else { FACTORS[1] };
         Trial { t, dt, error, factor, next_dt: dt * factor.max(FACTORS[0]).min(most) }

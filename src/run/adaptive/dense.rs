@@ -2,40 +2,36 @@
 
 use super::{Adaptive, step_as_kept};
 use crate::methods::tableau::{LAST_SLOPE, QUARTIC};
-use crate::run::body::{Body, Stepping};
+use crate::run::lane_state::LaneState;
+use crate::run::stepping::Stepping;
 
 impl Adaptive {
     /// Makes `out` the lane at time `t`. A pair that has a dense output gives that. Any other method takes a shorter step
     /// from the same start, which counts for nothing else.
-    pub(super) fn write_at(&self, t: f64, stepping: &mut Stepping, out: &mut Body) {
+    pub(super) fn write_at(&self, t: f64, stepping: &mut Stepping, out: &mut LaneState) {
         if t >= self.times[1] {
             return out.copy_from(&self.end);
         }
         out.copy_from(&self.start);
         let has_dense_output = stepping.spec.method.tableau().is_some_and(|tableau| tableau.dense_output().is_some());
         if !has_dense_output {
-            let clock = (self.times[0], t - self.times[0]);
-            if step_as_kept(
-                out,
-                clock,
-                self.control.estimate.takes_halves(),
-                |body, clock| body.step(stepping, clock),
-                Body::memory_mut,
-            ) {
+            if step_as_kept(out, stepping, self.times[0], t - self.times[0], self.control.estimate.takes_halves())
+                .is_ok()
+            {
                 return;
             }
             out.copy_from(&self.start);
         }
         self.interpolate((t - self.times[0]) / self.dt(), out);
-        out.state_mut().round(stepping.spec.precision);
+        out.state.round(stepping.spec.precision);
     }
 
     /// `out` starts as a copy of the start. Without the slopes at both ends this is a straight line.
-    fn interpolate(&self, part: f64, out: &mut Body) {
+    fn interpolate(&self, part: f64, out: &mut LaneState) {
         let (dt, rest) = (self.dt(), 1.0 - part);
-        let slopes = self.start.memory().state(LAST_SLOPE).zip(self.end.memory().state(LAST_SLOPE));
-        let quartic = self.end.memory().state(QUARTIC);
-        let (end, state) = (self.end.state(), out.state_mut());
+        let slopes = self.start.memory.state(LAST_SLOPE).zip(self.end.memory.state(LAST_SLOPE));
+        let quartic = self.end.memory.state(QUARTIC);
+        let (end, state) = (&self.end.state, &mut out.state);
         for (half, (values, ends)) in [(&mut state.x, &end.x), (&mut state.v, &end.v)].into_iter().enumerate() {
             for (index, (value, end)) in values.iter_mut().zip(ends).enumerate() {
                 let change = end - *value;
@@ -47,8 +43,8 @@ impl Adaptive {
                 *value += part * (change + rest * bend);
             }
         }
-        if let (Body::Particles(out), Body::Particles(end)) = (out, &self.end) {
-            out.ledger.spent += part * (end.ledger.spent - out.ledger.spent);
-        }
+        out.ledger.spent += part * (self.end.ledger.spent - out.ledger.spent);
+        out.survey = None;
+        out.power_lost = None;
     }
 }

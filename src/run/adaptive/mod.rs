@@ -5,27 +5,26 @@
 
 mod control;
 mod dense;
+mod guards;
 mod shown;
 #[cfg(test)]
 mod tests;
-mod walls;
-
-use std::ops::Range;
 
 use control::Control;
 pub(crate) use control::{Estimate, Trial};
 pub(crate) use shown::OwnStep;
 
 use super::Stop;
-use super::body::{Body, Stepping};
-use super::ledger::Marks;
+use super::lane_state::LaneState;
 use super::own_steps::{Seen, Watcher};
+use super::stepping::{Batch, Stepping};
 use crate::base::i18n::tr;
 use crate::base::text::number;
 use crate::methods::Method;
+use crate::methods::stepper::Failure;
 use crate::methods::tableau::{ERROR, LAST_SLOPE};
-use crate::physics::State;
 use crate::scenario::{Tolerance, limits};
+use crate::system::{Event, Precision, State};
 
 /// However large the system, so many trials are allowed in a step of the grid.
 const FEWEST_TRIALS: u64 = 200;
@@ -56,8 +55,8 @@ impl Shortfall {
 pub(super) struct Adaptive {
     control: Control,
     /// The last own step: the lane at both ends, and their times. Before the first, both ends are the start.
-    start: Body,
-    end: Body,
+    start: LaneState,
+    end: LaneState,
     times: [f64; 2],
     /// What that step tried. The last was accepted.
     trials: Vec<Trial>,
@@ -75,12 +74,12 @@ pub(super) struct Adaptive {
 }
 
 impl Adaptive {
-    pub(super) fn new(body: &Body, method: &Method, tolerance: Tolerance) -> Self {
+    pub(super) fn new(lane: &LaneState, t: f64, method: &Method, tolerance: Tolerance) -> Self {
         Self {
             control: Control::new(method, tolerance),
-            start: body.clone(),
-            end: body.clone(),
-            times: [0.0; 2],
+            start: lane.clone(),
+            end: lane.clone(),
+            times: [t; 2],
             trials: Vec::new(),
             ends_at_a_wall: false,
             is_passed: true,
@@ -97,59 +96,60 @@ impl Adaptive {
         self.times[1] - self.times[0]
     }
 
-    /// Covers `steps` of the grid, and leaves the state at the last of them in `shown`.
-    pub(super) fn run(
+    /// Carries out events, at the end of the last own step. It then starts afresh.
+    pub(super) fn apply(&mut self, events: &[Event], precision: Precision) {
+        self.end.apply(events, self.times[1], precision);
+        self.next_dt.take_if(|_| !events.is_empty());
+    }
+
+    /// Covers a batch of the grid's steps, and leaves the state at the last of them in `shown`.
+    pub(super) fn run_between_events(
         &mut self,
-        shown: &mut Body,
+        shown: &mut LaneState,
         stepping: &mut Stepping,
-        steps: Range<u64>,
-        mut marks: Option<&mut Marks>,
-        mut watcher: Option<Watcher>,
+        Batch { stretch, steps, mut marks, .. }: Batch,
+        watcher: &mut Option<Watcher>,
     ) -> Result<(), Stop> {
-        let scenario = &stepping.setup.scenario;
         for step in steps.clone() {
-            let [from, t] = [step, step + 1].map(|step| scenario.schedule().time(step));
-            let bounds = self.enter(stepping, step);
+            let [from, t] = [step, step + 1].map(|step| stretch.time(step));
+            let bounds = self.bounds(stepping, step);
             loop {
                 if !self.is_passed && self.times[1] <= t {
                     self.is_passed = true;
-                    if let Some(watcher) = &mut watcher {
+                    if let Some(watcher) = watcher {
                         let part = (self.times[1] - from) / (t - from);
                         let place =
                             (step as f64 + part).max((step as f64).next_up()).min(((step + 1) as f64).next_down());
-                        watcher(Seen::Step { place, t: self.times[1], body: &self.end });
+                        watcher(Seen::Step { place, t: self.times[1], lane: &self.end });
                     }
                 }
                 if self.times[1] >= t {
                     break;
                 }
                 let outcome = self.take_step(stepping, &bounds);
-                if let Some(watcher) = &mut watcher {
+                if let Some(watcher) = watcher {
                     self.trials.iter().for_each(|&trial| watcher(Seen::Trial(trial)));
                 }
                 outcome.map_err(|shortfall| Stop::GaveUp(step + 1, shortfall))?;
             }
             if marks.is_some() || step + 1 == steps.end {
                 self.write_at(t, stepping, shown);
+                shown.evaluations = self.evaluations;
             }
             if let Some(marks) = &mut marks {
-                shown.add_to(marks, scenario.track(), t);
+                shown.add_to(marks, stepping.setup, t);
             }
         }
         Ok(())
     }
 
-    /// Carries out the events before the grid's step `step → step + 1`.
-    fn enter(&mut self, stepping: &Stepping, step: u64) -> Bounds {
+    /// For the own steps that start in the grid's step `step → step + 1`.
+    fn bounds(&self, stepping: &Stepping, step: u64) -> Bounds {
         let scenario = &stepping.setup.scenario;
-        let (events, next) = scenario.schedule().events_at(step);
-        if !events.is_empty() {
-            self.end.apply(events, stepping.spec.precision);
-            self.next_dt = None;
-        }
+        let (_, next) = scenario.schedule().events_at(step);
         // The inspector shows a step beyond the end.
         let last = scenario.steps().max(step + 1);
-        let allowed = (limits::TRIAL_WORK / (4 + scenario.system().size())).max(FEWEST_TRIALS);
+        let allowed = (limits::TRIAL_WORK / (4 + scenario.system().size)).max(FEWEST_TRIALS);
         Bounds {
             horizon: scenario.schedule().time(next.map_or(last, |next| next.min(last))),
             grid_dt: scenario.schedule().dt(step),
@@ -162,12 +162,12 @@ impl Adaptive {
     fn take_step(&mut self, stepping: &mut Stepping, bounds: &Bounds) -> Result<(), Shortfall> {
         let t = self.times[1];
         self.trials.clear();
-        let longest = self.meet_walls(stepping, bounds.grid_dt);
+        let longest = self.meet_guards(stepping, bounds.grid_dt);
         std::mem::swap(&mut self.start, &mut self.end);
         let shortest = 10.0 * (t.next_up() - t);
         let mut dt =
             self.next_dt.unwrap_or_else(|| self.start_afresh(stepping, t, bounds.horizon)).min(longest).max(shortest);
-        if !self.control.can_be_met(self.start.state(), stepping.spec.precision) {
+        if !self.control.can_be_met(&self.start.state, stepping.spec.precision) {
             return Err(Shortfall::ToleranceTooFine);
         }
         loop {
@@ -180,8 +180,8 @@ impl Adaptive {
                 return Err(Shortfall::TooManyTrialsInAStep(bounds.allowed));
             }
             let end = (t + dt).min(bounds.horizon);
-            let error = self.try_step(stepping, (t, end - t));
-            let trial = self.control.judge((t, end - t), error, !self.trials.is_empty());
+            let error = self.try_step(stepping, t, end - t);
+            let trial = self.control.judge(t, end - t, error, !self.trials.is_empty());
             self.trials.push(trial);
             dt = trial.next_dt;
             if trial.is_accepted() {
@@ -189,7 +189,8 @@ impl Adaptive {
                 self.times = [t, end];
                 self.next_dt = Some(dt);
                 self.is_passed = false;
-                self.stop_at_a_wall(stepping);
+                self.stop_at_a_guard(stepping);
+                self.end.evaluations = self.evaluations;
                 return Ok(());
             }
             self.rejected += 1;
@@ -198,35 +199,34 @@ impl Adaptive {
 
     /// Gives the size of a first step from `self.start`.
     fn start_afresh(&mut self, stepping: &Stepping, t: f64, horizon: f64) -> f64 {
-        let slope = self.start.slope(self.start.state(), t);
+        let slope = self.start.dynamics.rates(t, &self.start.state);
         let dt = self.control.first_step(&self.start, &slope, t, horizon - t);
         self.evaluations += 2;
-        self.start.memory_mut().forget();
+        self.start.memory.forget();
         if stepping.spec.method.embedded_pair().is_some_and(|pair| pair.reuses_last_slope()) {
-            self.start.memory_mut().keep_state(LAST_SLOPE, slope);
+            self.start.memory.keep_state(LAST_SLOPE, slope);
         }
         dt
     }
 
     /// Steps from `self.start` into `self.end`. Gives the error as a multiple of the tolerance, or NaN if the step failed.
-    fn try_step(&mut self, stepping: &mut Stepping, clock: (f64, f64)) -> f64 {
+    fn try_step(&mut self, stepping: &mut Stepping, t: f64, dt: f64) -> f64 {
         let estimate = self.control.estimate;
-        let mut attempt = |end: &mut Body, in_halves: bool| {
+        let mut attempt = |end: &mut LaneState, in_halves: bool| {
             end.copy_from(&self.start);
-            let has_worked =
-                step_as_kept(end, clock, in_halves, |body, clock| body.step(stepping, clock), Body::memory_mut);
-            self.evaluations += end.evaluations() - self.start.evaluations();
-            has_worked
+            let outcome = step_as_kept(end, stepping, t, dt, in_halves);
+            self.evaluations += end.evaluations - self.start.evaluations;
+            outcome.is_ok()
         };
         if !attempt(&mut self.end, false) {
             return f64::NAN;
         }
         let error = match estimate {
-            Estimate::Embedded { .. } => self.end.memory().state(ERROR),
+            Estimate::Embedded { .. } => self.end.memory.state(ERROR),
             Estimate::Doubling { order } => {
-                self.whole.copy_from(self.end.state());
+                self.whole.copy_from(&self.end.state);
                 attempt(&mut self.end, true).then(|| {
-                    let (whole, halves) = (&mut self.whole, self.end.state());
+                    let (whole, halves) = (&mut self.whole, &self.end.state);
                     for (whole, halves) in whole.x.iter_mut().chain(&mut whole.v).zip(halves.x.iter().chain(&halves.v))
                     {
                         *whole = (halves - *whole) / (f64::from(order).exp2() - 1.0);
@@ -235,7 +235,7 @@ impl Adaptive {
                 })
             }
         };
-        error.map_or(f64::NAN, |error| self.control.norm(error, self.start.state(), self.end.state()))
+        error.map_or(f64::NAN, |error| self.control.norm(error, &self.start.state, &self.end.state))
     }
 }
 
@@ -250,17 +250,18 @@ struct Bounds {
 
 /// One step, or the two half steps that step doubling keeps. Those leave nothing in memory, since that may hold only for
 /// their own size.
-fn step_as_kept<B>(
-    body: &mut B,
-    (t, dt): (f64, f64),
+fn step_as_kept(
+    lane: &mut LaneState,
+    stepping: &mut Stepping,
+    t: f64,
+    dt: f64,
     in_halves: bool,
-    mut step: impl FnMut(&mut B, (f64, f64)) -> bool,
-    memory: fn(&mut B) -> &mut crate::methods::stepper::Memory,
-) -> bool {
+) -> Result<(), Failure> {
     if !in_halves {
-        return step(body, (t, dt));
+        return lane.step_ignoring_walls(stepping, t, dt);
     }
-    let has_worked = step(body, (t, dt / 2.0)) && step(body, (t + dt / 2.0, dt / 2.0));
-    memory(body).forget();
-    has_worked
+    lane.step_ignoring_walls(stepping, t, dt / 2.0)?;
+    lane.step_ignoring_walls(stepping, t + dt / 2.0, dt / 2.0)?;
+    lane.memory.forget();
+    Ok(())
 }

@@ -1,8 +1,8 @@
 //! Which of an adaptive lane's own steps the inspector shows for a step of the grid.
 
 use super::{Adaptive, Estimate, Trial};
-use crate::run::body::{Scratch, Stepping};
-use crate::run::{Setup, TakenApart};
+use crate::run::stepping::{Scratch, Stepping};
+use crate::run::{Setup, StepTrace};
 use crate::scenario::LaneSpec;
 
 /// The search for a rejection ends after this many own steps, times the size of the system.
@@ -23,20 +23,16 @@ pub(crate) struct OwnStep {
 impl Adaptive {
     /// The first own step with a rejection that starts in the grid's step `step → step + 1`, or else the first that
     /// starts there, or else the one that covers it. Of step doubling, the lines are those of the first half step.
-    pub(in crate::run) fn take_apart(
-        &self,
-        setup: &Setup,
-        spec: &LaneSpec,
-        step: u64,
-    ) -> Option<(TakenApart, OwnStep)> {
+    pub(in crate::run) fn take_apart(&self, setup: &Setup, spec: &LaneSpec, step: u64) -> Option<(StepTrace, OwnStep)> {
         let stepping = &mut Stepping { setup, spec, scratch: &mut Scratch::default() };
         let mut lane = self.clone();
-        let bounds = lane.enter(stepping, step);
+        lane.apply(setup.scenario.schedule().events_at(step).0, spec.precision);
+        let bounds = lane.bounds(stepping, step);
         let end = setup.scenario.schedule().time(step + 1);
         let mut chosen: Option<Self> = None;
         let mut starts = 0;
         while lane.times[1] < end
-            && starts <= WORK / setup.scenario.system().size()
+            && starts <= WORK / setup.scenario.system().size
             && lane.take_step(stepping, &bounds).is_ok()
         {
             starts += 1;
@@ -47,7 +43,7 @@ impl Adaptive {
         let starts = (lane.times[1] >= end).then_some(starts);
         let chosen = chosen.or_else(|| starts.map(|_| self.clone()))?;
         let estimate = chosen.control.estimate;
-        let clock = (chosen.times[0], chosen.dt() / if estimate.takes_halves() { 2.0 } else { 1.0 });
+        let dt = chosen.dt() / if estimate.takes_halves() { 2.0 } else { 1.0 };
         let own = OwnStep {
             number: chosen.accepted,
             trials: chosen.trials,
@@ -55,6 +51,6 @@ impl Adaptive {
             starts,
             ends_at_a_wall: chosen.ends_at_a_wall,
         };
-        Some((chosen.start.trace(setup, spec, clock), own))
+        Some((chosen.start.trace(setup, spec, chosen.times[0], dt), own))
     }
 }

@@ -1,6 +1,6 @@
 use crate::analysis::explain::Explanation;
 use crate::base::progress::{Budget, Progress};
-use crate::run::{Channel, Row, Simulation, Timeline};
+use crate::run::{Quantity, Row, Simulation, Timeline};
 use crate::scenario::Scenario;
 
 fn finished(text: &str) -> Simulation {
@@ -187,8 +187,8 @@ fn a_recording_holds_each_lanes_own_steps() {
     assert_eq!([recording.step_sizes(0).accepted.len(), recording.step_sizes(0).rejected.len()], [26, 4]);
     let fine = scenario.with_dt(0.025).unwrap().with("methods", "verlet").unwrap();
     let expected: Vec<f64> = own_steps(&fine).iter().map(|row| row.position()[0]).collect();
-    assert_eq!(recording.column(1, Channel::Position(0)), expected);
-    assert!((0..2).all(|lane| recording.column(lane, Channel::Time).is_sorted()));
+    assert_eq!(recording.column(1, Quantity::Position(0)), expected);
+    assert!((0..2).all(|lane| recording.column(lane, Quantity::Time).is_sorted()));
 }
 
 #[test]

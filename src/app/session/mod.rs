@@ -1,0 +1,177 @@
+//! The window's one store. It holds the experiment on screen: its scenario with undo, its view, and where the cursor is going.
+
+mod editing;
+mod playback;
+
+use egui::Id;
+
+use super::history::{History, Provenance};
+
+use crate::base::progress::Budget;
+use crate::document::lesson::Beat;
+use crate::document::{Experiment, FigureSettings};
+use crate::plots::{self, View};
+use crate::run::Timeline;
+use crate::scenario::Scenario;
+
+/// Milliseconds from the start of a frame after which no more stepping begins, so that there is time to draw.
+const FRAME_BUDGET: u64 = 5;
+/// Milliseconds of a frame that go to the reference.
+pub(crate) const REFERENCE_BUDGET: u64 = 2;
+
+pub(crate) struct Session {
+    timeline: Timeline,
+    pub view: View,
+    /// The title, the style and the size of an export. Its own view is not used.
+    pub page: FigureSettings,
+    /// Whether the step inspector is open.
+    pub inspecting: bool,
+    provenance: Provenance,
+    /// The step that the cursor is at or on its way to.
+    target: u64,
+    /// The cursor in simulated seconds. It runs between steps, and outlasts changes of dt.
+    clock: f64,
+    /// The step that playback stops at, while it is playing.
+    playing_to: Option<u64>,
+    /// Simulated seconds per real second.
+    pub speed: f64,
+    /// Real seconds for which to go on saying that playback cannot keep up.
+    slowed: f64,
+    /// What is left of this frame's time.
+    frame: Budget,
+    /// Whether the scenario has changed in this frame, which leaves no time for more.
+    has_changed: bool,
+    history: History,
+    /// What the latest step of undo is still taking changes from.
+    gesture: Option<Id>,
+}
+
+impl Session {
+    pub(crate) fn new(experiment: Experiment) -> Self {
+        let Experiment { scenario, origin, settings } = experiment;
+        let opening = || View { step: Some(0), ..View::opening(scenario.system()) };
+        let mut page = settings.unwrap_or_else(|| FigureSettings { view: opening(), ..FigureSettings::default() });
+        let view = std::mem::take(&mut page.view);
+        let mut session = Self {
+            timeline: Timeline::within(&scenario, Budget::millis(REFERENCE_BUDGET)),
+            view,
+            page,
+            inspecting: false,
+            speed: if scenario.span().length() <= 3.5 { 0.5 } else { 1.0 },
+            provenance: Provenance { origin, source: scenario, is_a_beat: false },
+            frame: Budget::millis(FRAME_BUDGET),
+            target: 0,
+            clock: 0.0,
+            playing_to: None,
+            slowed: 0.0,
+            has_changed: false,
+            history: History::default(),
+            gesture: None,
+        };
+        session.seek(session.view.step.unwrap_or(u64::MAX));
+        session
+    }
+
+    /// Opens another experiment, paused. Undo brings this one back.
+    pub(crate) fn load(&mut self, experiment: Experiment) {
+        self.remember(Some(self.view.clone()));
+        // A style and a size go with the course, and a title with its figure.
+        let page = experiment.settings.is_none().then(|| FigureSettings {
+            title: String::new(),
+            data: Vec::new(),
+            ..self.page.clone()
+        });
+        let fresh = Self::new(experiment);
+        *self = Self {
+            history: std::mem::take(&mut self.history),
+            inspecting: self.inspecting,
+            page: page.unwrap_or(fresh.page),
+            ..fresh
+        };
+    }
+
+    /// Shows what a lesson's beat asks for. Undo brings back whatever was there.
+    pub(crate) fn start_beat(&mut self, beat: &Beat) {
+        self.load(beat.experiment());
+        self.provenance.is_a_beat = true;
+        self.speed = beat.speed.unwrap_or(self.speed);
+        if let Some(step) = beat.play_to {
+            self.play_to(step);
+        }
+        self.inspecting = beat.inspect;
+    }
+
+    /// Whether the scenario is a lesson's, with any changes since.
+    pub(crate) fn shows_a_beat(&self) -> bool {
+        self.provenance.is_a_beat
+    }
+
+    pub(crate) fn begin_frame(&mut self) {
+        self.has_changed = false;
+        self.frame = Budget::millis(FRAME_BUDGET);
+    }
+
+    /// Whether this frame's time has gone on a change, a seek or the reference, and more is to come.
+    pub(crate) fn is_busy(&self) -> bool {
+        let is_under_way =
+            self.gesture.is_some() || self.catching_up().is_some() || self.timeline.setup().reference.is_pending();
+        is_under_way && self.frame.is_spent()
+    }
+
+    pub(crate) fn frame_budget(&self) -> Budget {
+        self.frame
+    }
+
+    pub(crate) fn timeline(&self) -> &Timeline {
+        &self.timeline
+    }
+
+    pub(crate) fn scenario(&self) -> &Scenario {
+        self.timeline.scenario()
+    }
+
+    /// The view with its page, as a link or the settings hold them.
+    pub(crate) fn figure_settings(&self) -> FigureSettings {
+        FigureSettings { view: self.view.clone(), ..self.page.clone() }
+    }
+
+    pub(crate) fn provenance(&self) -> &Provenance {
+        &self.provenance
+    }
+
+    /// What to call files that come of the scenario.
+    pub(crate) fn stem(&self) -> String {
+        self.provenance.stem(self.scenario())
+    }
+
+    pub(crate) fn set_provenance(&mut self, provenance: Provenance) {
+        self.provenance = provenance;
+    }
+
+    /// The step that the cursor is at or on its way to.
+    pub(crate) fn step(&self) -> u64 {
+        self.target
+    }
+
+    /// A frame's bounded share of work. True while there is more.
+    pub(crate) fn work(&mut self) -> bool {
+        self.view.step = Some(self.target);
+        if self.has_changed && self.frame.is_spent() {
+            return true;
+        }
+        let was_pending = self.timeline.setup().reference.is_pending();
+        let is_solved = self.timeline.solve(Budget::millis(REFERENCE_BUDGET));
+        if was_pending && !is_solved && self.frame.is_spent() && self.catching_up().is_none() {
+            return true;
+        }
+        let arrived = self.timeline.seek(self.target, self.frame);
+        if self.playing_to == Some(self.target) && arrived {
+            self.seek(self.target);
+        }
+        let spare = self.frame;
+        let done = arrived
+            && (!(self.timeline.is_cheap() || self.view.reveal) || self.timeline.run_ahead(spare))
+            && plots::focus(&mut self.timeline, &self.view, spare);
+        !(done && is_solved) || self.is_playing()
+    }
+}

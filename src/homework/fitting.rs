@@ -1,0 +1,75 @@
+//! One number of the scenario that the program has another value for.
+
+use super::slip::Slip;
+use super::trial::Trial;
+use crate::base::i18n::tr;
+use crate::base::text::number;
+
+use crate::scenario::{LaneSpec, Scenario};
+
+/// Fitting a parameter reads the scenario again at each try, so it is for small systems.
+const FITTED_PARTICLES: usize = 50;
+const FITTED_CONSTANTS: usize = 8;
+/// The data must fix a number to this part of its last digit.
+const SHARPNESS: f64 = 0.02;
+
+/// The numbers that a program is likely to have wrong, each with its key.
+pub(super) fn constants(scenario: &Scenario) -> Vec<(String, f64)> {
+    let system = scenario.system();
+    system.constants.iter().take(if system.points > FITTED_PARTICLES { 0 } else { FITTED_CONSTANTS }).cloned().collect()
+}
+
+/// A number near `fitted` that someone would type and that gives the data. Another method often acts like an odd value
+/// of a constant, so the data must fix the number far more closely than its digits do.
+fn typed_value(fitted: f64, gives_the_data: impl Fn(f64) -> bool) -> Option<f64> {
+    let with_digits = |digits: i32| {
+        (number::rounded(fitted, digits as usize), 10f64.powf(fitted.abs().log10().floor() + f64::from(1 - digits)))
+    };
+    let whole = (1.0 / fitted).round();
+    let reciprocal = (whole > 2.0).then_some((1.0 / whole, 1.0 / (whole * whole)));
+    let mut simplest_first =
+        (1..=2).map(with_digits).chain(reciprocal).chain((3..=7).map(with_digits)).filter(|_| fitted.is_normal());
+    let (value, unit) = simplest_first.find(|(value, _)| gives_the_data(*value))?;
+    [-SHARPNESS, SHARPNESS].into_iter().all(|part| !gives_the_data(value + part * unit)).then_some(value)
+}
+
+pub(super) fn wrong_number(trial: Trial, lane: &LaneSpec) -> Option<Slip> {
+    let scenario = trial.scenario;
+    // One number can be fitted to any one row, so a match needs several more to mean anything.
+    if scenario.system().points > FITTED_PARTICLES || trial.evidence() < 3 {
+        return None;
+    }
+    let at_dt = |dt: f64| (dt.is_normal() && dt > 0.0 && trial.has_time()).then_some(Trial { dt, ..trial });
+    let fitted = fit(scenario.dt(), |dt, rows| Some(at_dt(dt)?.residuals(lane, rows)));
+    if let Some(dt) = fitted.and_then(|dt| typed_value(dt, |dt| at_dt(dt).is_some_and(|fit| fit.matches(lane)))) {
+        return Some(Slip::wrong_dt(dt, scenario));
+    }
+    constants(scenario).into_iter().find_map(|(key, ours)| {
+        let with = |value: f64| scenario.edit(|edit| edit.set(&key, value)).ok().filter(|_| trial.has_time());
+        let gives_the_data =
+            |value: f64| with(value).is_some_and(|changed| Trial { scenario: &changed, ..trial }.matches(lane));
+        let fitted = || fit(ours, |value, rows| Some(Trial { scenario: &with(value)?, ..trial }.residuals(lane, rows)));
+        let theirs = if gives_the_data(0.0) { 0.0 } else { typed_value(fitted()?, gives_the_data)? };
+        let key = key.trim_start_matches("oscillator.").trim_start_matches("equations.");
+        Some(Slip::new(
+            "wrong-constant",
+            tr!(a_wrong_constant, key = key, theirs = number::ascii(theirs, 9), ours = number::ascii(ours, 9)),
+        ))
+    })
+}
+
+/// The value that makes the residuals least, by Gauss-Newton. The first few rows depend on it
+/// almost linearly and find the neighbourhood; more rows then give the digits.
+fn fit(mut value: f64, residuals: impl Fn(f64, usize) -> Option<Vec<f64>>) -> Option<f64> {
+    for rows in [3, 3, 3, 3, 3, 3, 6, 6, 20, 20, 100, 100] {
+        let nudge = if value == 0.0 { 1e-6 } else { 1e-6 * value.abs() };
+        let here = residuals(value, rows)?;
+        let there = residuals(value + nudge, rows)?;
+        let slopes = || here.iter().zip(&there).map(|(here, there)| ((there - here) / nudge, here));
+        let step =
+            slopes().map(|(slope, gap)| slope * gap).sum::<f64>() / slopes().map(|pair| pair.0 * pair.0).sum::<f64>();
+        let next = value - if step.is_finite() { step } else { 0.0 };
+        value = if residuals(next, 0).is_some() { next } else { value / 4.0 };
+    }
+    Some(value)
+}

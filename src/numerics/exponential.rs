@@ -1,0 +1,88 @@
+//! `z(t) = exp(rate·t)·z(0)`, which solves `z′ = rate·z`, at any time of a known span.
+//!
+//! Taylor's series converges quickly across one *tick*, a time in which `z` changes by a quarter at most. Squaring the
+//! exponential of one tick gives that of 2, 4, 8, … ticks. Any time is a sum of those and a part of a tick.
+
+use std::cell::Cell;
+
+use nalgebra::linalg::balancing;
+use nalgebra::{DMatrix, DVector};
+
+/// The norm of `rate·tick`.
+const TICK_NORM: f64 = 0.25;
+/// The first term that is left out is at most 0.25¹³/13! = 2×10⁻¹⁸, which is below round-off.
+const TERMS: u8 = 12;
+/// Balancing squares the entries, and larger ones could overflow.
+const LARGEST_ENTRY: f64 = 1e100;
+/// What a set-up counts for besides its multiplications, so that very many small ones are refused too.
+const OVERHEAD: usize = 10_000;
+
+thread_local! {
+    /// Spares an allocation at each time.
+    static SCRATCH: Cell<Vec<f64>> = const { Cell::new(Vec::new()) };
+}
+
+#[derive(Debug)]
+pub(crate) struct Exponential {
+    /// What each number of `z` is divided by, so that the matrix has rows and columns of like size.
+    scales: DVector<f64>,
+    tick: f64,
+    /// Column `n` is `(rate·tick)ⁿ·z(0)/n!`.
+    series: DMatrix<f64>,
+    /// Entry `n` is `exp(rate·tick·2ⁿ)`.
+    doublings: Vec<DMatrix<f64>>,
+}
+
+impl Exponential {
+    /// For times up to `length`. Each squaring doubles the round-off, so this is `None` if it needs more than
+    /// `most_doublings`, and also if it needs more multiplications than the `work` that is left.
+    pub(crate) fn new(
+        mut rate: DMatrix<f64>,
+        start: DVector<f64>,
+        length: f64,
+        most_doublings: usize,
+        work: &mut usize,
+    ) -> Option<Self> {
+        let size = start.len();
+        rate.iter().chain(&start).all(|entry| entry.abs() < LARGEST_ENTRY).then_some(())?;
+        let scales = balancing::balance_parlett_reinsch(&mut rate);
+        let norm = rate.row_iter().map(|row| row.abs().sum()).fold(0.0, f64::max);
+        let tick = (TICK_NORM / norm).min(1.0 + length);
+        let count = Some((length / tick + 1.0).log2().floor() as usize + 1).filter(|&count| count <= most_doublings)?;
+        *work = work.checked_sub((usize::from(TERMS) + count) * size.pow(3) + OVERHEAD)?;
+        rate *= tick;
+        let mut terms = vec![start.component_div(&scales)];
+        for n in 1..=TERMS {
+            terms.push(&rate * &terms[terms.len() - 1] / f64::from(n));
+        }
+        let identity = DMatrix::identity(size, size);
+        let first = (1..=TERMS).rev().fold(identity.clone(), |sum, n| &identity + &rate * sum / f64::from(n));
+        let doublings = std::iter::successors(Some(first), |last| Some(last * last)).take(count).collect();
+        Some(Self { scales, tick, series: DMatrix::from_columns(&terms), doublings })
+    }
+
+    /// Writes as many of the first numbers of `z(t)` as `state` holds.
+    pub(crate) fn write(&self, t: f64, state: &mut [f64]) {
+        let size = self.scales.len();
+        let ticks = (t / self.tick) as u64;
+        let rest = (t - ticks as f64 * self.tick) / self.tick;
+        let mut scratch = SCRATCH.take();
+        scratch.clear();
+        scratch.resize(2 * size, 0.0);
+        let (mut z, mut next) = scratch.split_at_mut(size);
+        for term in self.series.as_slice().chunks_exact(size).rev() {
+            z.iter_mut().zip(term).for_each(|(sum, entry)| *sum = *sum * rest + entry);
+        }
+        for (_, jump) in self.doublings.iter().enumerate().filter(|(bit, _)| ticks >> bit & 1 == 1) {
+            next.fill(0.0);
+            for (column, weight) in jump.as_slice().chunks_exact(size).zip(&*z) {
+                next.iter_mut().zip(column).for_each(|(sum, entry)| *sum += entry * weight);
+            }
+            std::mem::swap(&mut z, &mut next);
+        }
+        for ((value, z), scale) in state.iter_mut().zip(&*z).zip(&self.scales) {
+            *value = z * scale;
+        }
+        SCRATCH.set(scratch);
+    }
+}

@@ -1,0 +1,17 @@
+//! General numerical routines, each once. Nothing here knows of systems or methods.
+
+mod bisection;
+mod conjugate_gradients;
+mod dense;
+mod eigenvalues;
+mod exponential;
+mod sampling;
+mod vectors;
+
+pub(crate) use bisection::{bisect, try_bisect};
+pub(crate) use conjugate_gradients::ConjugateGradients;
+pub(crate) use dense::Dense;
+pub(crate) use eigenvalues::{eigenvalue_pair, eigenvalues};
+pub(crate) use exponential::Exponential;
+pub(crate) use sampling::{extreme_rows, scattered, uneven_weight};
+pub(crate) use vectors::{distance, dot, largest, length, sum_of, update, vectorised, vectorised_if_long, worse};

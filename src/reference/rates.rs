@@ -1,0 +1,98 @@
+//! How fast the true motion swings, grows and decays.
+
+use nalgebra::{Complex, DMatrix};
+
+use super::Reference;
+use super::closed_forms::has_constant_jacobian;
+use crate::numerics::eigenvalues;
+use crate::system::{Dynamics, Equations, State};
+
+/// The operations that all the linearisations of a run may take, and the most that are made.
+const WORK: usize = 4_000_000;
+const MOST_TIMES: usize = 128;
+
+/// The system near one state of the true motion.
+#[derive(Debug)]
+pub(crate) struct Linearisation {
+    /// Of the flat state, with the scenario's damping.
+    pub jacobian: DMatrix<f64>,
+    pub eigenvalues: Vec<Complex<f64>>,
+    pub damping: f64,
+}
+
+#[derive(Debug)]
+pub(super) struct Rates {
+    highest_frequency: f64,
+    /// Springs have a symmetric matrix, whose top can be found at any size, so they need none of these.
+    linearisations: Option<Vec<Linearisation>>,
+    is_linear: bool,
+}
+
+impl Reference {
+    fn rates(&self) -> &Rates {
+        self.rates.get_or_init(|| match &self.start.dynamics {
+            Dynamics::Particles(world) => Rates {
+                highest_frequency: world.highest_frequency(&self.start.state.x),
+                linearisations: None,
+                is_linear: world.is_linear(),
+            },
+            Dynamics::Equations(equations) => {
+                let is_linear = !self.has_events() && has_constant_jacobian(equations);
+                let all = self.linearise(equations, is_linear);
+                Rates { highest_frequency: most(&all, |value| value.im.abs()), linearisations: Some(all), is_linear }
+            }
+        })
+    }
+
+    fn linearise(&self, equations: &Equations, is_linear: bool) -> Vec<Linearisation> {
+        let places: Vec<usize> = (0..equations.order()).collect();
+        // The QR iteration takes about 20·n³ operations, and a column of the Jacobian about four slopes.
+        let cost = 20 * places.len().pow(3) + 4 * places.len() * equations.graph.len();
+        let mut scratch = State::default();
+        let mut all = Vec::new();
+        for t in self.sample_times(if is_linear { 0 } else { (WORK / cost).min(MOST_TIMES) }) {
+            let Some(exact) = self.at(t, &mut scratch) else { continue };
+            let jacobian = exact.dynamics.jacobian_of(&places, t, &exact.dynamics.flatten(exact.state));
+            let earlier = self.stages.iter().filter(|stage| stage.span.start < t);
+            let damping = earlier.flat_map(super::Stage::systems).last().unwrap_or(&self.system).damping;
+            all.push(Linearisation { eigenvalues: eigenvalues(jacobian.clone()), jacobian, damping });
+        }
+        all
+    }
+
+    /// At some times along the run, the first of which is the start. `None` for springs, which know their own modes.
+    pub(crate) fn linearisations(&self) -> Option<&[Linearisation]> {
+        self.rates().linearisations.as_deref()
+    }
+
+    /// Whether the system that the run starts with has the same Jacobian at every state and time.
+    pub(crate) fn is_linear(&self) -> bool {
+        self.rates().is_linear
+    }
+
+    /// That of the highest mode of springs, or the largest imaginary part of any eigenvalue. 0 if nothing swings.
+    pub(crate) fn highest_frequency(&self) -> f64 {
+        self.rates().highest_frequency
+    }
+
+    /// The largest real part of any eigenvalue along the run, or 0.
+    pub(crate) fn fastest_growth(&self) -> f64 {
+        most(self.linearisations().unwrap_or_default(), |value| value.re)
+    }
+
+    /// The largest size of any eigenvalue along the run, if it is linearised.
+    pub(crate) fn fastest_rate(&self) -> Option<f64> {
+        Some(most(self.linearisations()?, |value| value.norm()))
+    }
+
+    /// What velocities are divided by to compare them with positions: the highest frequency, or without one the
+    /// inverse of the run's length. Numbers that have no units cannot be compared so.
+    pub(crate) fn omega(&self) -> Option<f64> {
+        let omega = [self.highest_frequency(), 1.0 / self.span.length()].into_iter().find(|omega| omega.is_normal());
+        self.system.has_units.then(|| omega.unwrap_or(1.0))
+    }
+}
+
+fn most(all: &[Linearisation], part: fn(&Complex<f64>) -> f64) -> f64 {
+    all.iter().flat_map(|near| &near.eigenvalues).map(part).fold(0.0, f64::max)
+}

@@ -1,0 +1,41 @@
+//! Guards and tearing in an adaptive lane. They act between its own steps, and it then starts afresh.
+
+use super::{Adaptive, step_as_kept};
+use crate::run::stepping::Stepping;
+
+impl Adaptive {
+    /// Deals with what the last step has run into. Gives the longest that the next may be.
+    pub(super) fn meet_guards(&mut self, stepping: &Stepping, grid_dt: f64) -> f64 {
+        let (lane, t, precision) = (&mut self.end, self.times[1], stepping.spec.precision);
+        let mut is_disturbed = std::mem::take(&mut self.ends_at_a_wall);
+        if is_disturbed {
+            lane.cross(t, grid_dt, precision);
+        }
+        is_disturbed |= lane.tear(t);
+        is_disturbed |= lane.put_back(t, precision);
+        is_disturbed |= lane.splits_steps() && lane.settle(t, precision);
+        if is_disturbed {
+            self.next_dt = None;
+        }
+        // A particle at rest makes no error, so nothing else would notice a force that lifts it off.
+        if lane.may_lift_off() { grid_dt } else { f64::INFINITY }
+    }
+
+    /// Cuts the step that has just been accepted short at its first crossing.
+    pub(super) fn stop_at_a_guard(&mut self, stepping: &mut Stepping) {
+        if !self.start.splits_steps() {
+            return;
+        }
+        let (t, precision, in_halves) = (self.times[0], stepping.spec.precision, self.control.estimate.takes_halves());
+        let mut lane = self.start.clone();
+        let crossing = lane.step_to_crossing(t, self.dt(), precision, |lane, length| {
+            step_as_kept(lane, stepping, t, length, in_halves)
+        });
+        if let Ok(Some(taken)) = crossing {
+            self.evaluations += lane.evaluations.saturating_sub(self.end.evaluations);
+            self.times[1] = self.times[1].min(t + taken);
+            self.end = lane;
+            self.ends_at_a_wall = true;
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! What the numbers of typed equations are.
+
+use super::Equations;
+use super::variables::BALL;
+use crate::system::{Coordinate, ErrorOver, Layout, Plane, Setting};
+
+impl Equations {
+    pub(crate) fn layout(&self) -> Layout {
+        let coordinates = self.unknowns.iter().enumerate().map(|(entry, unknown)| Coordinate {
+            name: unknown.name.clone(),
+            velocity_name: unknown.velocity.map(|_| format!("{}_dot", unknown.name)),
+            entry,
+        });
+        let followable: Vec<String> = self.followable().map(String::from).collect();
+        let followed = self.followed().to_owned();
+        let places = self.plane_places();
+        let own_rate = || [followed.clone(), format!("{followed}'")];
+        let names = places.map_or_else(own_rate, |places| places.map(|place| self.state_name(place)));
+        let settings = self.settings();
+        let order = self.order();
+        Layout {
+            coordinates: coordinates.collect(),
+            points: 1,
+            error_over: ErrorOver::AllPositions,
+            columns: self.columns(),
+            followed,
+            dimension: 1,
+            followable,
+            usual_formulas: self.unknowns.iter().take(3).map(|unknown| unknown.name.clone()).collect(),
+            path: self.path(),
+            plane: Some(Plane {
+                names,
+                places,
+                is_slope_field: order == 1 && self.track == 0,
+                changes: self.depends_on_time(),
+            }),
+            has_drawing: !self.drawings.is_empty(),
+            damping: self.damping,
+            constants: settings.iter().map(|setting| (format!("equations.{}", setting.key), setting.value)).collect(),
+            settings,
+            has_energy: self.energy.is_some(),
+            depends_on_velocity: self.depends_on_velocity(),
+            // On the scale of particles and springs, each of which takes about sixteen operations. The square is for
+            // the matrices of the reference.
+            size: (1 + order + order.pow(2) / 32 + self.graph.len() / 16) as u64,
+            numbers: order as u64,
+            operations: self.graph.len() as u64,
+            ..Layout::default()
+        }
+    }
+
+    fn columns(&self) -> Vec<String> {
+        let state: Vec<String> = self.state_columns().into_iter().map(|(name, _)| name).collect();
+        let quantities = self.quantities().map(|quantity| quantity.name.clone());
+        let exact = state.iter().map(|name| format!("exact_{name}"));
+        let energies = ["energy", "exact_energy", "drift"].into_iter().filter(|_| self.energy.is_some());
+        let measures = ["error"].into_iter().chain(energies).map(String::from);
+        state.iter().cloned().chain(quantities).chain(exact).chain(measures).collect()
+    }
+
+    /// An unknown of second order is set against its derivative, and one of first order against the next unknown.
+    /// Anything else is set against its own rate of change, which has no place in the packed state.
+    pub(super) fn plane_places(&self) -> Option<[usize; 2]> {
+        let count = self.unknowns.len();
+        match self.unknowns.get(self.track)?.velocity {
+            Some(velocity) => Some([self.track, velocity]),
+            None if self.track + 1 < count => Some([self.track, self.track + 1]),
+            None => (count > 1).then_some([0, self.track]),
+        }
+    }
+
+    /// The two coordinates of a path: `x` and `y`, or else the ball's, or else the first two unknowns.
+    fn path(&self) -> Option<[String; 2]> {
+        let has = |name: &str| self.followable().any(|own| own == name);
+        match &self.unknowns[..] {
+            _ if has("x") && has("y") => Some(["x", "y"].map(String::from)),
+            _ if self.last_ball().is_some() => Some(BALL.map(String::from)),
+            [first, second, ..] => Some([first.name.clone(), second.name.clone()]),
+            _ => None,
+        }
+    }
+
+    /// The parameters that use no other name, and the starting values.
+    fn settings(&self) -> Vec<Setting> {
+        let free = self.definitions.iter().filter(|definition| definition.is_free() && definition.name != "energy");
+        let parameters = free.filter_map(|definition| {
+            Some(Setting { key: definition.name.clone(), value: definition.value?, is_start: false })
+        });
+        let start: Vec<f64> = self.packed(&self.start()).collect();
+        let starts = self.state_columns().into_iter().map(|(_, place)| Setting {
+            key: format!("{}(0)", self.state_name(place)),
+            value: start[place],
+            is_start: true,
+        });
+        parameters.chain(starts).collect()
+    }
+}

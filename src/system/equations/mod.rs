@@ -1,0 +1,213 @@
+//! A system that is typed as equations.
+//!
+//! `statements` cuts the text into lines, `spelling` settles what their names stand for, `lines` says what each line is,
+//! and `build` puts their formulas in one graph.
+//!
+//! The *packed* state is the `y` of an `Ode`: every unknown, and then the derivative of each one of second order.
+
+mod advice;
+mod build;
+
+mod from_particles;
+mod layout;
+pub(crate) mod limits;
+mod lines;
+mod ode;
+mod rewrite;
+mod solve;
+mod spelling;
+mod statements;
+#[cfg(test)]
+mod tests;
+mod variables;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+pub(crate) use lines::parse_formula;
+use ode::Routines;
+pub(crate) use rewrite::{is_a_start, rewrite};
+
+use super::{Drawn, State};
+use crate::base::error::{Error, Result, quote};
+use crate::base::i18n::tr;
+use crate::base::text::names;
+use crate::formula::{Binary, Formula, Graph, Node, NodeId};
+
+#[derive(Debug)]
+pub(crate) struct Equations {
+    text: String,
+    /// In the order of their equations.
+    pub unknowns: Vec<Unknown>,
+    /// Parameters and named quantities, in the order of their lines.
+    pub definitions: Vec<Definition>,
+    /// The scenario's `k`, 1/time.
+    pub damping: f64,
+    /// Each line as it was understood, as TeX and as plain text.
+    pub understood: Vec<[String; 2]>,
+    /// Names that were read as something else, each with what: `xy` as `x·y`, or the `x` of `dy/dx` as `t`.
+    readings: Vec<(String, String)>,
+    /// The place in [`Self::followable`] of what plots follow.
+    track: usize,
+    pub graph: Graph,
+    /// `t`, and then the packed state.
+    pub inputs: Vec<NodeId>,
+    /// The text of each operation that has no value for some numbers, such as `sqrt(y)`.
+    pub risks: HashMap<NodeId, Arc<str>>,
+    /// The rate of change of the packed state, with damping.
+    pub slope_nodes: Vec<NodeId>,
+    pub energy: Option<NodeId>,
+    /// When a run ends, if a line such as `0 ≤ t ≤ 4` says so and the scenario does not.
+    pub end: Option<f64>,
+    drawings: Vec<(Drawn, Vec<NodeId>)>,
+    routines: Routines,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Unknown {
+    pub name: String,
+    /// For an unknown of second order, the place of its derivative in the packed state.
+    pub velocity: Option<usize>,
+    /// Its value and its derivative at the start.
+    pub start: [f64; 2],
+    /// Its highest derivative, without the scenario's damping.
+    pub formula: Formula,
+    pub node: NodeId,
+    /// Its closed form, which depends on `t` alone, and the bytes of the text that name it.
+    pub exact: Option<(NodeId, std::ops::Range<usize>)>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Definition {
+    pub name: String,
+    pub formula: Formula,
+    node: NodeId,
+    /// The value of a parameter. A named quantity has none.
+    pub value: Option<f64>,
+}
+
+impl PartialEq for Equations {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.text, self.damping, self.track) == (&other.text, other.damping, other.track)
+    }
+}
+
+impl Unknown {
+    /// Such as `x''`.
+    pub(crate) fn highest_derivative(&self) -> String {
+        format!("{}{}", self.name, if self.velocity.is_some() { "''" } else { "'" })
+    }
+}
+
+impl Definition {
+    /// Whether it is a parameter that uses no other name.
+    pub(crate) fn is_free(&self) -> bool {
+        self.value.is_some() && self.formula.value(&|_| None).is_some()
+    }
+}
+
+impl Equations {
+    /// Errors point into `text`.
+    pub(crate) fn parse(text: &str, damping: f64) -> Result<Self> {
+        crate::base::files::check_size(text.len(), limits::BYTES)?;
+        let mut statements = statements::split(text)?;
+        let readings = spelling::settle(text, &mut statements)?;
+        let lines = lines::read(text, &statements)?;
+        Ok(Self { readings, ..build::build(text, lines, damping)? })
+    }
+
+    /// These equations, with plots following the unknown or the named quantity `name`.
+    pub(crate) fn following(self, name: &str) -> Result<Self> {
+        let known: Vec<&str> = self.followable().collect();
+        let typed = spelling::name(name);
+        let exact = known.iter().position(|known| *known == typed);
+        let track = exact.or_else(|| known.iter().position(|known| names::same(known, &typed)));
+        let track = track.ok_or_else(|| -> Error {
+            names::unknown(tr!(no_such_unknown_or_quantity, name = quote(name)), name, &known)
+        })?;
+        Ok(Self { track, routines: Routines::default(), ..self })
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// A sentence on the names that were read as something else, if any were.
+    pub(crate) fn readings_note(&self) -> Option<String> {
+        let pairs = self.readings.iter().take(6).map(|(name, factors)| format!("{name} = {factors}"));
+        let list = pairs.collect::<Vec<String>>().join(", ");
+        (!list.is_empty()).then(|| tr!(read_as, list = list))
+    }
+
+    pub(crate) fn quantities(&self) -> impl Iterator<Item = &Definition> {
+        self.definitions.iter().filter(|definition| definition.value.is_none() && definition.name != "energy")
+    }
+
+    /// The names of the unknowns, and then those of the named quantities.
+    pub(crate) fn followable(&self) -> impl Iterator<Item = &str> {
+        let unknowns = self.unknowns.iter().map(|unknown| unknown.name.as_str());
+        unknowns.chain(self.quantities().map(|quantity| quantity.name.as_str()))
+    }
+
+    /// The name of what plots follow.
+    pub(crate) fn followed(&self) -> &str {
+        self.followable().nth(self.track).unwrap_or_default()
+    }
+
+    /// The length of the packed state.
+    pub(crate) fn order(&self) -> usize {
+        self.slope_nodes.len()
+    }
+
+    fn typed_rates_depend_on(&self, inputs: &[NodeId]) -> bool {
+        let rates: Vec<NodeId> = self.unknowns.iter().map(|unknown| unknown.node).collect();
+        self.graph.needed_for(&rates).iter().any(|node| inputs.contains(node))
+    }
+
+    pub(crate) fn depends_on_time(&self) -> bool {
+        self.typed_rates_depend_on(&self.inputs[..1])
+    }
+
+    /// The scenario's damping is apart from the typed formulas, and does not count.
+    pub(crate) fn depends_on_velocity(&self) -> bool {
+        self.typed_rates_depend_on(&self.inputs[1 + self.unknowns.len()..])
+    }
+
+    pub(crate) fn start(&self) -> State {
+        let part = |index: usize| self.unknowns.iter().map(|unknown| unknown.start[index]).collect();
+        State { x: part(0), v: part(1) }
+    }
+
+    pub(crate) fn packed<'a>(&'a self, state: &'a State) -> impl Iterator<Item = f64> + 'a {
+        let velocities = self.unknowns.iter().zip(&state.v).filter(|(unknown, _)| unknown.velocity.is_some());
+        state.x.iter().copied().chain(velocities.map(|(_, &v)| v))
+    }
+
+    /// `packed` gives each number of the packed state.
+    pub(crate) fn unpack(&self, packed: impl Fn(usize) -> f64, state: &mut State) {
+        state.x.clear();
+        state.x.extend((0..self.unknowns.len()).map(&packed));
+        state.v.clear();
+        state.v.extend(self.unknowns.iter().map(|unknown| unknown.velocity.map_or(0.0, &packed)));
+    }
+
+    /// The equations of motion as they are run, as TeX and as plain text. The scenario's damping is part of them.
+    pub(crate) fn motion(&self) -> impl Iterator<Item = [String; 2]> {
+        self.unknowns.iter().map(|unknown| {
+            let leaf = |node: Node| Formula { node, span: 0..0 };
+            let drag = Formula::binary(
+                Binary::Mul,
+                leaf(Node::Number(self.damping)),
+                leaf(Node::Name(format!("{}'", unknown.name))),
+            );
+            let is_damped = self.damping > 0.0 && unknown.velocity.is_some();
+            let right = if is_damped {
+                Formula::binary(Binary::Sub, unknown.formula.clone(), drag)
+            } else {
+                unknown.formula.clone()
+            };
+            let left = leaf(Node::Name(unknown.highest_derivative()));
+            [format!("{} = {}", left.tex(), right.tex_on_one_line()), format!("{} = {}", left.text(), right.text())]
+        })
+    }
+}

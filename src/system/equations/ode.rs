@@ -1,0 +1,162 @@
+//! Typed equations as `y′ = f(t, y)`. Each routine is compiled when it is first needed.
+
+use std::sync::OnceLock;
+
+use glam::DVec2;
+
+use super::Equations;
+use crate::formula::{Binary, NodeId, Operation, Routine, Unary};
+use crate::system::{Drawn, Ode, Reading, State, Vector, VectorField};
+
+#[derive(Debug, Default)]
+pub(super) struct Routines {
+    slope: OnceLock<Routine>,
+    tangent: OnceLock<Routine>,
+    reading: OnceLock<Routine>,
+    drawings: OnceLock<Routine>,
+    /// One for each of [`Equations::computed`].
+    computed: OnceLock<Vec<(NodeId, OnceLock<Routine>)>>,
+}
+
+impl Equations {
+    /// From `t` and the packed state to its rate of change.
+    pub(crate) fn slope_routine(&self) -> &Routine {
+        self.routines.slope.get_or_init(|| Routine::new(&self.graph, &self.inputs, &self.slope_nodes))
+    }
+
+    /// From `t`, the packed state and a direction to the Jacobian times that direction.
+    fn tangent_routine(&self) -> &Routine {
+        self.routines.tangent.get_or_init(|| {
+            let mut graph = self.graph.clone();
+            let direction: Vec<NodeId> = (0..self.order()).map(|_| graph.input()).collect();
+            let rates = self.inputs[1..].iter().copied().zip(direction.iter().copied());
+            let outputs = graph.derivatives(&self.slope_nodes, rates);
+            Routine::new(&graph, &[&self.inputs[..], &direction].concat(), &outputs)
+        })
+    }
+
+    /// From `t` and the packed state to the outputs for [`Reading::of_equations`].
+    pub(crate) fn reading_routine(&self) -> &Routine {
+        self.routines.reading.get_or_init(|| {
+            let mut graph = self.graph.clone();
+            let none = graph.constant(f64::NAN);
+            let one = graph.constant(1.0);
+            let unknowns = self.inputs[1..=self.unknowns.len()].iter().copied();
+            let value = unknowns.chain(self.quantities().map(|quantity| quantity.node)).nth(self.track).unwrap_or(none);
+            let rates = [one].into_iter().chain(self.slope_nodes.iter().copied());
+            let rate = graph.derivatives(&[value], self.inputs.iter().copied().zip(rates))[0];
+            let [across, up] =
+                self.plane_places().map_or([value, rate], |places| places.map(|place| self.inputs[1 + place]));
+            let [x, y] = self.last_ball().unwrap_or([none; 2]);
+            Routine::new(&graph, &self.inputs, &[value, rate, self.energy.unwrap_or(none), across, up, x, y])
+        })
+    }
+
+    pub(super) fn last_ball(&self) -> Option<[NodeId; 2]> {
+        self.drawings.iter().rfind(|(drawn, _)| *drawn == Drawn::Ball).map(|(_, nodes)| [nodes[0], nodes[1]])
+    }
+}
+
+impl VectorField for Equations {
+    fn slope(&self, t: f64, y: &[f64], out: &mut [f64]) {
+        self.slope_routine().call(t, y.iter().copied(), out);
+    }
+
+    /// From the derivatives of the formulas. One that is infinite, as that of `sqrt(y)` is at 0, is written as 0.
+    fn jacobian(&self, t: f64, y: &[f64], _: &[f64], columns: &mut [f64]) -> u64 {
+        for (by, column) in columns.chunks_exact_mut(y.len()).enumerate() {
+            let direction = (0..y.len()).map(|place| f64::from(place == by));
+            self.tangent_routine().call(t, y.iter().copied().chain(direction), column);
+        }
+        columns.iter_mut().filter(|entry| !entry.is_finite()).for_each(|entry| *entry = 0.0);
+        0
+    }
+}
+
+impl Ode for Equations {
+    fn flatten(&self, state: &State) -> Vec<f64> {
+        self.packed(state).collect()
+    }
+
+    fn unflatten(&self, state: &mut State, write: &mut dyn FnMut(&mut [f64])) {
+        let (count, packed) = (self.unknowns.len(), &mut state.v);
+        packed.resize(self.order(), 0.0);
+        write(packed);
+        state.x.clear();
+        state.x.extend(&packed[..count]);
+        for (index, unknown) in self.unknowns.iter().enumerate() {
+            packed[index] = unknown.velocity.map_or(0.0, |place| packed[place]);
+        }
+        packed.truncate(count);
+    }
+
+    fn free_numbers(&self) -> Vec<bool> {
+        let velocities = self.unknowns.iter().map(|unknown| unknown.velocity.is_some());
+        self.unknowns.iter().map(|_| true).chain(velocities).collect()
+    }
+
+    fn jacobian_times(&self, t: f64, y: &[f64], direction: &[f64], out: &mut [f64]) {
+        self.tangent_routine().call(t, y.iter().chain(direction).copied(), out);
+    }
+
+    fn cost(&self) -> usize {
+        self.slope_routine().cost()
+    }
+
+    /// Any function of time may hold a brief push.
+    fn may_jump(&self) -> bool {
+        let switches = |node: NodeId| {
+            matches!(
+                self.graph.operation(node),
+                Operation::Binary(Binary::Compare(_) | Binary::Mod, ..)
+                    | Operation::Unary(Unary::Sign | Unary::Floor, _)
+            )
+        };
+        self.depends_on_time() || self.graph.needed_for(&self.slope_nodes).into_iter().any(switches)
+    }
+
+    fn read(&self, t: f64, state: &State) -> Reading {
+        let mut outputs = [0.0; Reading::OUTPUTS];
+        self.reading_routine().call(t, self.packed(state), &mut outputs);
+        Reading::of_equations(outputs)
+    }
+
+    fn compute(&self, index: usize, _: usize, t: f64, state: &State) -> f64 {
+        let uncompiled = || self.computed().into_iter().map(|(_, node)| (node, OnceLock::new())).collect();
+        let mut value = [f64::NAN];
+        if let Some((node, routine)) = self.routines.computed.get_or_init(uncompiled).get(index) {
+            routine.get_or_init(|| Routine::new(&self.graph, &self.inputs, &[*node])).call(
+                t,
+                self.packed(state),
+                &mut value,
+            );
+        }
+        value[0]
+    }
+
+    fn drawing(&self, t: f64, state: &State) -> Vec<(Drawn, [DVec2; 2])> {
+        let routine = self.routines.drawings.get_or_init(|| {
+            let ends = self.drawings.iter().flat_map(|(_, nodes)| nodes.iter().copied().cycle().take(4));
+            Routine::new(&self.graph, &self.inputs, &ends.collect::<Vec<NodeId>>())
+        });
+        let values = routine.values(t, self.packed(state));
+        let ends = values.chunks_exact(4).map(|ends| [DVec2::from_slice(ends), DVec2::from_slice(&ends[2..])]);
+        self.drawings.iter().map(|(drawn, _)| *drawn).zip(ends).collect()
+    }
+}
+
+impl Reading {
+    pub(crate) const OUTPUTS: usize = 7;
+
+    #[inline]
+    pub(crate) fn of_equations([value, rate, energy, across, up, x, y]: [f64; Self::OUTPUTS]) -> Self {
+        Self {
+            x: Vector::new(value, 0.0, 0.0),
+            v: Vector::new(rate, 0.0, 0.0),
+            energy,
+            plane: DVec2::new(across, up),
+            ball: DVec2::new(x, y),
+            ..Self::default()
+        }
+    }
+}

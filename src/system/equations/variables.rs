@@ -1,0 +1,79 @@
+//! The names that typed equations have of their own, such as `theta'`, `g` or `ball.x`.
+
+use super::{Equations, limits, spelling};
+use crate::formula::NodeId;
+use crate::system::Variable;
+
+/// The coordinates of the last ball that is drawn.
+pub(super) const BALL: [&str; 2] = ["ball.x", "ball.y"];
+
+impl Equations {
+    /// Each name that takes some working out. The definitions come last, since a `set` event may add one.
+    pub(super) fn computed(&self) -> Vec<(String, NodeId)> {
+        let mut named = Vec::new();
+        for (index, unknown) in self.unknowns.iter().enumerate() {
+            let place = unknown.velocity.unwrap_or(index);
+            let name = self.state_name(place);
+            named.extend([format!("{name}'"), format!("{name}_dot")].map(|name| (name, self.slope_nodes[place])));
+        }
+        named.extend(self.last_ball().into_iter().flat_map(|ball| BALL.map(String::from).into_iter().zip(ball)));
+        named.extend(self.definitions.iter().map(|definition| (definition.name.clone(), definition.node)));
+        named
+    }
+
+    /// What a name stands for, spelt exactly as the equations or the CSV spell it.
+    pub(crate) fn variable(&self, name: &str) -> Option<Variable> {
+        let is_named = |(column, place): &(String, usize)| column == name || self.state_name(*place) == name;
+        let computed = || self.computed().iter().rposition(|(known, _)| known == name);
+        match self.state_columns().into_iter().find(is_named) {
+            Some((_, place)) => Some(self.variable_at(place)),
+            None => Some(Variable::Computed { index: computed()?, particle: 0 }),
+        }
+    }
+
+    fn variable_at(&self, place: usize) -> Variable {
+        let owner = self.unknowns.iter().position(|unknown| unknown.velocity == Some(place));
+        owner.map_or(Variable::Position(place), Variable::Velocity)
+    }
+
+    pub(crate) fn variable_names(&self) -> Vec<String> {
+        let state = (0..self.order()).map(|place| self.state_name(place));
+        let columns = self.state_columns().into_iter().filter(|(_, place)| *place >= self.unknowns.len());
+        state.chain(columns.map(|(name, _)| name)).chain(self.computed().into_iter().map(|(name, _)| name)).collect()
+    }
+
+    /// Each unknown, followed by its derivative if it is of second order: its name in tables, and its packed place.
+    pub(crate) fn state_columns(&self) -> Vec<(String, usize)> {
+        let columns = self.unknowns.iter().enumerate().flat_map(|(index, unknown)| {
+            let derivative = unknown.velocity.map(|place| (format!("{}_dot", unknown.name), place));
+            [(unknown.name.clone(), index)].into_iter().chain(derivative)
+        });
+        columns.collect()
+    }
+
+    /// The name of a number of the packed state, as it is typed.
+    pub(crate) fn state_name(&self, place: usize) -> String {
+        let derivative = || self.unknowns.iter().find(|unknown| unknown.velocity == Some(place));
+        match self.unknowns.get(place) {
+            Some(unknown) => unknown.name.clone(),
+            None => derivative().map(|unknown| format!("{}'", unknown.name)).unwrap_or_default(),
+        }
+    }
+
+    /// An unknown or a derivative, however its name is written: `θ′`, `theta_dot`, `dθ/dt` or `vx`.
+    pub(crate) fn variable_spelt_as(&self, typed: &str) -> Option<Variable> {
+        let name = spelling::name(typed.get(..typed.floor_char_boundary(4 * limits::NAME_LENGTH))?);
+        let columns = self.state_columns();
+        let exact = columns.iter().find(|(column, place)| *column == name || self.state_name(*place) == name);
+        let is_like = |(column, _): &&(String, usize)| {
+            let velocity = column
+                .strip_suffix("_dot")
+                .into_iter()
+                .flat_map(|unknown| [format!("{unknown}dot"), format!("v{unknown}"), format!("v_{unknown}")]);
+            velocity.chain([column.clone()]).any(|known| known.eq_ignore_ascii_case(&name))
+        };
+        // `T` may be the time, and `vx` a quantity of its own.
+        let is_free = name.len() > 1 && self.followable().all(|own| own != name);
+        exact.or_else(|| columns.iter().filter(|_| is_free).find(is_like)).map(|(_, place)| self.variable_at(*place))
+    }
+}
