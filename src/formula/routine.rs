@@ -60,7 +60,7 @@ impl Routine {
         }
     }
 
-    /// The same in double precision.
+    /// Works the outputs out in double precision.
     pub(crate) fn call(&self, t: f64, state: impl IntoIterator<Item = f64>, outputs: &mut [f64]) {
         let mut registers = REGISTERS.take();
         registers.clone_from(&self.registers);

@@ -90,7 +90,7 @@ impl Method {
         }
     }
 
-    /// The same method with its usual parameters.
+    /// This method with its usual parameters.
     pub(crate) fn untuned(&self) -> Self {
         self.clone().tuned(Tuning::USUAL)
     }

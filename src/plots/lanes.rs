@@ -128,8 +128,8 @@ fn side_by_side(context: &mut Context, kinds: &[PlotKind], rows: Vec<Row>) -> Fi
         false => Vec::new(),
     };
 
-    let run = scene::ParticleRun::of(timeline).filter(|_| kinds.contains(&PlotKind::Scene));
-    let mut scenes = run.map(|run| scene::panels(&run, &view.scene)).unwrap_or_default().into_iter();
+    let mut scenes =
+        if kinds.contains(&PlotKind::Scene) { scene::panels(timeline, &view.scene) } else { Vec::new() }.into_iter();
     // The drift if it is on show, or else the lowest plot that has a value.
     let timed = kinds
         .iter()

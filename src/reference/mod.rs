@@ -133,8 +133,11 @@ impl Reference {
         }
     }
 
-    /// True if every segment has one.
+    /// True if every segment has one. A closed form knows nothing of guards, so a system with any has none.
     fn find_closed_forms(&mut self, can_solve: bool) -> bool {
+        if self.start.dynamics.guards().is_some() {
+            return false;
+        }
         if !self.has_events()
             && let Some(outcome) = closed_forms::typed(&self.start, self.span)
         {

@@ -195,3 +195,58 @@ fn a_step_taken_apart_is_the_step_that_runs() {
         }
     }
 }
+
+#[test]
+fn a_name_means_the_same_in_a_row_and_in_a_plotted_formula() {
+    // One Euler step of 1 from rest, under an acceleration of −2. The true motion has x = 3 − t² and E = 6.
+    let particles =
+        "dt = 1\nsteps = 1\nmethods = 'explicit-euler'\ngravity = -2\nparticle = [{ name = 'a', position = 3 }]";
+    let shared = [
+        ("x", 3.0),
+        ("x'", -2.0),
+        ("vx", -2.0),
+        ("exact_x", 2.0),
+        ("error", 1.0),
+        ("energy", 8.0),
+        ("gain", 8.0 / 6.0),
+        ("ratio", 8.0 / 6.0),
+        ("evaluations", 1.0),
+        ("step", 1.0),
+    ];
+    for (scenario, own) in [
+        (
+            Scenario::from_toml(particles).unwrap(),
+            [("kinetic", 2.0), ("a.ax", -2.0), ("exact_potential", 4.0), ("momentum", -2.0)],
+        ),
+        (
+            typed(
+                "x'' = -g; x(0) = 3; g = 2; u = g x; energy = u + x'^2/2",
+                "dt = 1; steps = 1; methods = 'explicit-euler'",
+            ),
+            [("g", 2.0), ("x''", -2.0), ("exact_u", 4.0), ("drift", 2.0 / 6.0)],
+        ),
+    ] {
+        let row = rows(&scenario).remove(0).remove(0);
+        for (name, expected) in shared.into_iter().chain(own) {
+            let mut timeline = Timeline::new(&scenario);
+            timeline.run_ahead(Budget::UNLIMITED);
+            timeline.record_formulas(&[name.to_owned()], None, Budget::UNLIMITED);
+            let plotted = timeline.formulas().unwrap().table(0).rows().last().unwrap()[2];
+            assert!(
+                [row.value(name).unwrap(), plotted].iter().all(|value| (value - expected).abs() < 1e-12),
+                "{name}: {plotted}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_name_of_the_equations_hides_a_shared_one_but_no_column() {
+    let scenario = typed(
+        "y' = -gain y; y(0) = 1; gain = 2; error = 7; ratio = 3y",
+        "dt = 0.5; steps = 1; methods = 'explicit-euler'",
+    );
+    let row = rows(&scenario).remove(0).remove(0);
+    assert_eq!((row.value("gain"), row.value("ratio")), (Some(2.0), Some(0.0)));
+    assert_near(row.value("error").unwrap(), (-1.0_f64).exp(), 1e-12);
+}

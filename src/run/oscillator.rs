@@ -31,7 +31,7 @@ pub(super) fn trace<R: Real>(lane: &mut LaneState, system: Oscillator, spec: &La
     let mut single = Single::<R>::new(&system, lane.state.x[at], lane.state.v[at], dt);
     single.load(&lane.memory);
     single.t = R::of(t);
-    let ((x, v), trace) = traced(&spec.method, &mut single, at);
+    let ((x, v), trace) = traced(&spec.method, &mut single, at, &[]);
     lane.state.x[at] = x.0.wide();
     lane.state.v[at] = v.0.wide();
     trace

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Setup;
 use super::lane_state::LaneState;
 use crate::formula::Real;
-use crate::methods::stepper::{Bulk, Failure, Step as _, Trace, Workspace, traced_among};
+use crate::methods::stepper::{Bulk, Failure, Step as _, Trace, Workspace, traced};
 use crate::scenario::LaneSpec;
 use crate::system::{Dynamics, Guards as _, Precision, World};
 
@@ -94,7 +94,7 @@ pub(super) fn trace<R: Real>(lane: &mut LaneState, world: &World, spec: &LaneSpe
     neighbours.sort_unstable();
     let mut workspace = Workspace::<R>::default();
     let mut bulk = Bulk::begin(world, (&mut lane.state, &mut lane.memory), &mut workspace, (t, dt));
-    let (next, trace) = traced_among(&spec.method, &mut bulk, track, &neighbours);
+    let (next, trace) = traced(&spec.method, &mut bulk, track, &neighbours);
     bulk.finish(next);
     trace
 }

@@ -46,7 +46,7 @@ impl Scenario {
         })
     }
 
-    /// The same problem at another time step: the run lasts as long, events keep their times, and
+    /// This problem at another time step: the run lasts as long, events keep their times, and
     /// dt events scale with it.
     pub(crate) fn with_dt(&self, dt: f64) -> Result<Self> {
         self.edit(|edit| {

@@ -151,7 +151,7 @@ impl Scenario {
         self.edit(|edit| edit.set_typed(key, value))
     }
 
-    /// The same problem up to the time `end`, at another dt and under other lanes. It is only
+    /// This problem up to the time `end`, at another dt and under other lanes. It is only
     /// for running: its text is still that of the original.
     pub(crate) fn trial(&self, dt: f64, end: f64, lanes: Vec<LaneSpec>) -> Self {
         let schedule = self.schedule().with_dt(dt);

@@ -64,7 +64,7 @@ impl Edit<'_> {
         self.set_methods_from(typed, &Folder::around(Path::new("")))
     }
 
-    /// The same, with paths that start from `folder`.
+    /// As [`Self::set_methods`], with paths that start from `folder`.
     pub(crate) fn set_methods_from(&mut self, typed: &str, folder: &Folder) -> Result<()> {
         let sources = Sources { rules: self.before.rules(), folder: Some(folder), dt: self.dt() };
         let mut lanes = Vec::new();
@@ -78,7 +78,7 @@ impl Edit<'_> {
         self.set_lanes_without(lanes, None)
     }
 
-    /// The same, but the scenario stops carrying `dropped` unless a lane has it.
+    /// As [`Self::set_lanes`], but the scenario stops carrying `dropped` unless a lane has it.
     pub(crate) fn set_lanes_without(&mut self, lanes: &[LaneSpec], dropped: Option<&Rule>) -> Result<()> {
         let mut taken: Vec<String> = lanes.iter().filter_map(|lane| Some(lane.method.builtin()?.id().into())).collect();
         let mut listed: Vec<(&Rule, Rule)> = Vec::new();

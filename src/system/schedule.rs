@@ -38,7 +38,7 @@ pub(crate) enum Action {
     Cut {
         spring: usize,
     },
-    /// The same coordinates, with other parameters or other equations.
+    /// Other parameters or other equations, for the coordinates that there are.
     Retune(System),
 }
 
@@ -172,7 +172,7 @@ impl Schedule {
         }
     }
 
-    /// The same events on the [`Self::rescaled`] clock, each at the step nearest to its time.
+    /// These events on the [`Self::rescaled`] clock, each at the step nearest to its time.
     pub(crate) fn with_dt(&self, dt: f64) -> Self {
         let clock = self.rescaled(dt);
         let moved = |event: &Event| Event {

@@ -131,3 +131,13 @@ fn repeated_steps_make_lanes_whose_own_steps_can_be_listed() {
         |lane: usize| report["methods"][lane].get("real_interval").map(|value| value.as_f64().map(f64::round));
     assert_eq!([0, 1, 2].map(interval), [Some(Some(2.0)), Some(None), None]);
 }
+
+#[test]
+fn a_warning_about_a_file_shows_its_place() {
+    let desk = Desk::new();
+    desk.write("a.toml", "dt = 0.1\nequations = '''\ny' = -y; y(0) = 1\nexact y = e^t\n'''\n");
+    let warning = desk.run("run a.toml").err;
+    assert!(warning.starts_with("warning: a.toml:4:1: ") && warning.contains("4 | exact y = e^t"), "{warning}");
+    // A flag changes the text, so its lines are no longer the file's.
+    assert!(!desk.run("run a.toml --dt 0.2").err.contains("a.toml"));
+}

@@ -1,4 +1,4 @@
-//! Rules that the source tree keeps: imports run one way, and the fonts can show every message.
+//! Rules that the source tree keeps: imports run one way, few files ask which kind of system they have, and the fonts can show every message.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -69,6 +69,31 @@ fn imports_run_one_way() {
         assert!(own >= rank("app").unwrap() || !text.contains("egui"), "{} uses egui", path.display());
         assert!(module == "cli" || !text.contains("clap"), "{} uses clap", path.display());
     }
+}
+
+#[test]
+fn the_files_of_homework_import_one_another_in_no_circle() {
+    let files = code().into_iter().filter(|(path, _)| path.starts_with("src/homework") && !path.ends_with("mod.rs"));
+    let mut left: Vec<(String, String)> =
+        files.map(|(path, text)| (path.file_stem().unwrap().to_str().unwrap().to_owned(), text)).collect();
+    assert!(left.len() > 10);
+    let imports = |text: &str, name: &str| {
+        let paths = text.split("super::").skip(1).map(|rest| rest.split([';', ':', '(']).next().unwrap());
+        paths.flat_map(|path| path.split(['{', '}', ',', ' '])).any(|word| word == name)
+    };
+    while let Some(leaf) = left.iter().position(|(_, text)| left.iter().all(|(name, _)| !imports(text, name))) {
+        left.remove(leaf);
+    }
+    assert_eq!(left.into_iter().map(|(name, _)| name).collect::<Vec<_>>(), [""; 0]);
+}
+
+/// The others ask its `Layout`, or go through `Ode`.
+#[test]
+fn at_most_twenty_files_ask_whether_they_have_particles_or_equations() {
+    let questions = [".as_particles(", ".as_equations(", "SystemKind::", "Dynamics::", "ParticleRun::of("];
+    let asking = code().into_iter().filter(|(_, text)| questions.iter().any(|question| text.contains(question)));
+    let paths: Vec<PathBuf> = asking.map(|(path, _)| path).collect();
+    assert!((1..=20).contains(&paths.len()), "{paths:#?}");
 }
 
 #[test]

@@ -104,7 +104,7 @@ macro_rules! operators {
 }
 operators!(Add add, Sub sub, Mul mul, Div div);
 
-/// The same mathematics for the window and for a terminal.
+/// One formula, written for the window and for a terminal.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Written {
     pub tex: String,

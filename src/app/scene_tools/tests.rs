@@ -24,7 +24,7 @@ struct Rig {
 impl Rig {
     fn show(&mut self, ui: &mut Ui) {
         let run = &ParticleRun::of(&self.timeline).unwrap();
-        let panels = scene::panels(run, &self.options);
+        let panels = scene::panels(&self.timeline, &self.options);
         let figure = Figure::grid(panels.into_iter().map(|panel| Column::new(vec![panel])).collect());
         let stage = Stage::of(run, &self.options);
         let now = &self.timeline.now().lanes()[0];

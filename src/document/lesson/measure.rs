@@ -37,6 +37,8 @@ const THEORY: [(&str, Theory); 7] = [
 enum Subject {
     Quantity(NamedQuantity),
     Theory(Theory),
+    /// An axis or an energy that this system lacks. The lesson opens, and fails its check.
+    Absent,
 }
 
 type Pick = fn(f64, f64) -> f64;
@@ -68,7 +70,11 @@ impl Subject {
         let mut spellings = [name, &lower].into_iter().chain((lower == "v" && system.dimension > 1).then_some("vx"));
         let found = spellings
             .find_map(|name| NamedQuantity::column(name, system).or_else(|| NamedQuantity::find(name, system)));
-        found.map(Self::Quantity).ok_or_else(|| NamedQuantity::unknown(name, system, &THEORY.map(|(name, _)| name)))
+        let is_absent = matches!(&*lower, "y" | "z" | "vy" | "vz" | "energy" | "gain" | "ratio" | "drift");
+        found
+            .map(Self::Quantity)
+            .or(is_absent.then_some(Self::Absent))
+            .ok_or_else(|| NamedQuantity::unknown(name, system, &THEORY.map(|(name, _)| name)))
     }
 }
 
@@ -129,6 +135,7 @@ impl Measure {
         let probe = || Probe::of_lane(lane);
         let dt = scenario.dt() / f64::from(lane.substeps);
         let value = match self.subject {
+            Subject::Absent => None,
             Subject::Theory(Theory::Omega) => Some(modes().highest.omega),
             Subject::Theory(Theory::Growth) => probe().map(|probe| probe.growth(modes().highest, dt)),
             Subject::Theory(Theory::Frequency) => probe().and_then(|probe| probe.frequency_ratio(modes().highest, dt)),

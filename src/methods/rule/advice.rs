@@ -41,7 +41,7 @@ fn decimal_comma(compiler: &Compiler, comma: usize) -> Option<Error> {
     })
 }
 
-/// The same for the comma before an argument.
+/// The error for `0,5`, if the comma before this argument is such a one.
 pub(super) fn decimal_comma_before(compiler: &Compiler, argument: &Formula) -> Option<Error> {
     let first = compiler.parser.tokens.partition_point(|token| token.span.start < argument.span.start);
     decimal_comma(compiler, first.checked_sub(1)?)

@@ -242,6 +242,6 @@ impl<R: Real> Compiled<R> {
         method.step(&mut symbolic);
         symbolic.values = compiled.registers.iter().map(|value| value.wide()).collect();
         compiled.store(state, memory);
-        (0..equations.unknowns.len()).map(|unknown| traced(method, &mut symbolic, unknown).1).collect()
+        (0..equations.unknowns.len()).map(|unknown| traced(method, &mut symbolic, unknown, &[]).1).collect()
     }
 }

@@ -16,7 +16,7 @@ const BLOCK: usize = 1024;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Deferred<R> {
-    /// The same for every particle.
+    /// One number for every particle.
     Uniform(R),
     Buffer(usize),
     Node(usize),

@@ -22,7 +22,7 @@ pub(crate) use compiled::{Compiled, Failure};
 pub(crate) use single::Single;
 pub(crate) use state_vector::{OnWholeState, Solved, StateVector};
 pub(crate) use test_equation::TestEquation;
-pub(crate) use trace::{Expr, Neighbour, Trace, TracedLine, TracedValue, Work, traced, traced_among};
+pub(crate) use trace::{Expr, Neighbour, Trace, TracedLine, TracedValue, Work, traced};
 pub(crate) use value::{Operand, Value};
 
 use super::tableau::Tableau;
@@ -99,7 +99,7 @@ pub(crate) trait Stepper {
         StateVector { x: self.define(name, y.x), v: self.define(name, y.v) }
     }
 
-    /// The same, with the line for `v` first.
+    /// Works a whole state out, with the line for `v` first.
     #[inline(always)]
     fn define_velocity_first(&mut self, name: &str, y: StateOf<Self>) -> StateOf<Self> {
         self.define_state(name, y)
@@ -111,7 +111,7 @@ pub(crate) trait Stepper {
         self.solve_apart(name, y, t, [h, h])
     }
 
-    /// The same, with one `h` for the positions and another for the velocities.
+    /// As [`Self::solve`], with one `h` for the positions and another for the velocities.
     #[inline(always)]
     fn solve_apart(&mut self, name: &str, y: StateOf<Self>, t: Val<Self>, h: [Val<Self>; 2]) -> Solved<Self::Operand> {
         let velocity = self.solve_velocity(name, y.x, y.v, t, h);
@@ -122,7 +122,7 @@ pub(crate) trait Stepper {
     /// event, a wall contact or a tear.
     fn recall(&mut self, name: &str, slot: usize) -> Option<Val<Self>>;
 
-    /// The same for a scalar, which differs only in how it is shown.
+    /// A scalar that the last step kept. It differs from a vector only in how it is shown.
     #[inline(always)]
     fn recall_scalar(&mut self, name: &str, slot: usize) -> Option<Val<Self>> {
         self.recall(name, slot)
@@ -134,7 +134,7 @@ pub(crate) trait Stepper {
         Some(StateVector { x: self.recall(name, slot)?, v: self.recall(name, slot + 1)? })
     }
 
-    /// The same for a slope. `name` is that of its acceleration.
+    /// A slope that the last step kept in `slot` and the slot after it. `name` is that of its acceleration.
     #[inline(always)]
     fn recall_slope(&mut self, name: &str, slot: usize) -> Option<StateOf<Self>> {
         self.recall_state(name, slot)

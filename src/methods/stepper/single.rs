@@ -45,7 +45,7 @@ impl<'a, R: Real> Single<'a, R> {
         }
     }
 
-    /// The same state and memory, in another system.
+    /// This state and memory, in another system.
     #[inline(always)]
     pub(crate) fn on<'b>(self, system: &'b Oscillator) -> Single<'b, R> {
         let Self { x, v, t, dt, memory, kept, next_memory, keeping, evaluations, has_solved, .. } = self;

@@ -150,12 +150,8 @@ struct Tracer<'a, S: Stepper> {
 }
 
 /// Runs one step of `method` through `stepper`, and records what happens to `particle`.
-pub(crate) fn traced<S: Stepper>(method: &impl Step, stepper: &mut S, particle: usize) -> (Next<S>, Trace) {
-    traced_among(method, stepper, particle, &[])
-}
-
-/// The same, also recording where the `neighbours` are at each call of the force.
-pub(crate) fn traced_among<S: Stepper>(
+/// It also records where the `neighbours` are at each call of the force.
+pub(crate) fn traced<S: Stepper>(
     method: &impl Step,
     stepper: &mut S,
     particle: usize,

@@ -20,7 +20,7 @@ impl Tableau {
         self.orders_within(STRICT)
     }
 
-    /// The same, allowing for entries that are rounded.
+    /// The [`Self::orders`], allowing for entries that are rounded.
     pub(crate) fn rough_orders(&self) -> [u8; 2] {
         self.orders_within(ROUGH)
     }

@@ -107,8 +107,9 @@ pub(crate) fn height(system: &System) -> f32 {
     }
 }
 
-/// One panel for each lane, at the run's cursor.
-pub(crate) fn panels(run: &ParticleRun, options: &Options) -> Vec<Panel> {
+/// One panel for each lane of particles, at the run's cursor.
+pub(crate) fn panels(timeline: &Timeline, options: &Options) -> Vec<Panel> {
+    let Some(run) = &ParticleRun::of(timeline) else { return Vec::new() };
     let scenario = run.scenario();
     let shared = Stage::of(run, options);
     let mut exact = State::default();

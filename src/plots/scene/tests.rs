@@ -15,12 +15,12 @@ fn run(timeline: &Timeline) -> ParticleRun<'_> {
 }
 
 fn summaries(timeline: &Timeline) -> Vec<String> {
-    panels(&run(timeline), &Options::default()).into_iter().map(|panel| panel.summary).collect()
+    panels(timeline, &Options::default()).into_iter().map(|panel| panel.summary).collect()
 }
 
 /// How many cells of the first lane's cloth are drawn as sheet.
 fn cells(timeline: &Timeline) -> usize {
-    let panels = panels(&run(timeline), &Options::default());
+    let panels = panels(timeline, &Options::default());
     let mesh = panels[0].layers.iter().find_map(|layer| if let Layer::Mesh(mesh) = layer { Some(mesh) } else { None });
     mesh.unwrap().faces.iter().filter(|face| face.corners[1] != face.corners[2]).count()
 }
@@ -36,7 +36,7 @@ fn every_builtin_is_drawn_in_a_frame_that_holds_still() {
         let start =
             timeline.scenario().system().as_particles().unwrap().particles.iter().filter(|particle| !particle.pinned);
         assert!(start.into_iter().all(|particle| first.contains(first.place(particle.position))), "{}", builtin.name);
-        let figure = Figure::lanes(vec![Row::shared(1.0)], vec![Column::new(panels(&run(&timeline), &options))]);
+        let figure = Figure::lanes(vec![Row::shared(1.0)], vec![Column::new(panels(&timeline, &options))]);
         assert_eq!(lay_out(&figure, [150.0, 150.0], &Style::new(Theme::Dark, 13.0)).panels.len(), 1);
     }
 }

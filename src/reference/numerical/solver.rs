@@ -141,7 +141,8 @@ impl Solver {
             self.h = h / 2.0;
             return Some(false);
         };
-        let factor = (SAFETY * excess.powf(-1.0 / STAGES as f64)).max(FACTORS[0]).min(FACTORS[1]);
+        let wanted = SAFETY * excess.powf(-1.0 / STAGES as f64);
+        let factor = if wanted.is_nan() { FACTORS[0] } else { wanted.clamp(FACTORS[0], FACTORS[1]) };
         self.h = if is_shortest { 2.0 * shortest } else { (h * factor).min(self.longest) };
         if !(is_shortest || excess <= 1.0) {
             return Some(false);

@@ -73,7 +73,7 @@ impl<'a, R: Send> Totals<'a, R> {
         self.axes.iter_mut().take(self.dimension).map(|axis| &mut **axis)
     }
 
-    /// The same particles' part of another flat array, axis by axis.
+    /// These particles' part of another flat array, axis by axis.
     #[inline(always)]
     pub(super) fn part_of<'b, T>(&self, flat: &'b [T]) -> impl Iterator<Item = &'b [T]> + use<'b, T, R> {
         let (particles, count) = (self.particles(), self.count);

@@ -7,7 +7,7 @@ use crate::system::{Model, Vector};
 pub(crate) enum LinearPart {
     /// It is switched off.
     Nothing,
-    /// The same acceleration for every particle, at all times.
+    /// One acceleration for every particle, at all times.
     Constant(Vector),
     Wave(Drive),
     /// The springs, the damping or the held forces, which solvers read from the world.

@@ -54,7 +54,7 @@ pub(super) use each_force;
 pub(crate) enum Gives {
     /// Their sum is divided by each particle's mass.
     Newtons,
-    /// The same, from springs and their dashpots, which a position-based method leaves out.
+    /// Newtons from springs and their dashpots, which a position-based method leaves out.
     Tension,
     Acceleration,
     /// The acceleration `−k·v`, which `a` has and `f` leaves out.
