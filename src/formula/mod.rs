@@ -13,6 +13,7 @@ mod parse;
 mod program;
 mod real;
 mod routine;
+mod source;
 #[cfg(test)]
 pub(crate) mod tests;
 pub(crate) mod token;
@@ -25,4 +26,5 @@ pub(crate) use parse::{Dialect, Limits, Parser, SyntaxError, SyntaxFault};
 pub(crate) use program::Program;
 pub(crate) use real::Real;
 pub(crate) use routine::Routine;
+pub(crate) use source::Source;
 pub(crate) use tree::{Formula, Node};

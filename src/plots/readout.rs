@@ -174,7 +174,7 @@ pub(crate) fn describe_step(
         let value = at(quantity.recorded)?;
         Some(match quantity.recorded {
             Quantity::Excess => format!("{} = {}", quantity.label, drift_text(setup.drift(value))),
-            _ => line(&quantity.label, value, exact.as_ref().zip(quantity.exact).map(|(exact, of)| of(exact, axis))),
+            _ => line(&quantity.label, value, exact.and_then(|exact| quantity.recorded.in_reading(&exact))),
         })
     };
     let plane = scenario.system().plane.as_ref().filter(|plane| !plane.is_slope_field);

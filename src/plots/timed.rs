@@ -16,29 +16,22 @@ pub(super) struct TimedQuantity {
     pub recorded: Quantity,
     pub label: String,
     pub unit: &'static str,
-    /// Its value for the reference, where that is worth a curve.
-    pub exact: Option<fn(&Reading, usize) -> f64>,
 }
 
 impl TimedQuantity {
     pub(super) fn of(kind: Recorded, setup: &Setup, axis: usize) -> Self {
-        type Exact = Option<fn(&Reading, usize) -> f64>;
         let kind = in_place_of(kind, setup);
-        let (recorded, unit, exact): (Quantity, &str, Exact) = match kind {
-            Recorded::Position => (Quantity::Position(axis), "m", Some(|reading, axis| reading.x[axis])),
-            Recorded::Velocity => (Quantity::Velocity(axis), "m/s", Some(|reading, axis| reading.v[axis])),
-            Recorded::Momentum => (Quantity::Momentum(axis), "kg·m/s", Some(|reading, axis| reading.momentum[axis])),
-            Recorded::Energy => (Quantity::Energy, "J", Some(|reading, _| reading.energy)),
-            Recorded::EnergyRatio => (Quantity::Ratio, "", None),
-            Recorded::Error => (Quantity::Error, "m", None),
-            Recorded::Drift => (Quantity::Excess, "", None),
+        let (recorded, unit) = match kind {
+            Recorded::Position => (Quantity::Position(axis), "m"),
+            Recorded::Velocity => (Quantity::Velocity(axis), "m/s"),
+            Recorded::Momentum => (Quantity::Momentum(axis), "kg·m/s"),
+            Recorded::Energy => (Quantity::Energy, "J"),
+            Recorded::EnergyRatio => (Quantity::Ratio, ""),
+            Recorded::Error => (Quantity::Error, "m"),
+            Recorded::Drift => (Quantity::Excess, ""),
         };
-        Self {
-            recorded,
-            label: setup.scenario.system().heading(&wording::name_of(kind, setup, axis), unit),
-            unit,
-            exact,
-        }
+        let label = setup.scenario.system().heading(&wording::name_of(kind, setup, axis), unit);
+        Self { recorded, label, unit }
     }
 
     /// A recorded value as it is shown. An excess of energy is shown as drift.
@@ -124,8 +117,10 @@ pub(super) fn panel(context: &mut Context, key: PlotKind, kind: Recorded, lanes:
     if let Some(reason) = unavailable(kind, setup) {
         return panel.with(Layer::Note(reason.to_owned(), Ink::Muted));
     }
-    if let Some(exact) = quantity.exact.filter(|_| setup.reference.covered().is_some()) {
-        let points = context.curves.reference(key, |t, reading| [t, exact(reading, axis)]);
+    let has_true_curve = quantity.recorded.in_reading(&Reading::default()).is_some();
+    if has_true_curve && setup.reference.covered().is_some() {
+        let points =
+            context.curves.reference(key, |t, reading| [t, quantity.recorded.in_reading(reading).unwrap_or(f64::NAN)]);
         panel.add(Series::reference(points).label(setup.reference.kind().label()));
     }
     if kind == Recorded::EnergyRatio {
@@ -152,7 +147,7 @@ pub(super) fn panel(context: &mut Context, key: PlotKind, kind: Recorded, lanes:
         let mut series =
             Series::line(points, ink(&setup.scenario, lane)).label(context.label(lane)).shown(shown).runaway(runaway);
         let is_lone_and_adaptive = lanes.len() == 1 && setup.scenario.lanes()[lane].is_adaptive();
-        series.dots = (!overlaid || is_lone_and_adaptive) && recording.stride() == 1 && quantity.exact.is_some();
+        series.dots = (!overlaid || is_lone_and_adaptive) && recording.stride() == 1 && has_true_curve;
         if kind == Recorded::Drift && setup.scenario.system().puts_back() {
             let paint = if overlaid { series.paint } else { Ink::Muted.into() };
             // No lane has a curve of the kind `Lanes`, so that key is free for this one.

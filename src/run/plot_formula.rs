@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::Setup;
 use super::quantity::{NamedQuantity, Observation, Truth};
-use crate::base::error::{Error, Result, quote};
+use crate::base::error::{Error, Result};
 use crate::base::i18n::tr;
 use crate::formula::token::{Token, TokenKind};
-use crate::formula::{Formula, Function, Graph, Node, NodeId, Routine};
+use crate::formula::{Formula, Function, Graph, Node, NodeId, Routine, Source};
 use crate::system::System;
 use crate::system::equations::parse_formula;
 
@@ -90,11 +90,9 @@ impl Compiler<'_> {
             },
         };
         let nodes = operands.into_iter().map(|operand| self.add(operand)).collect::<Result<Vec<NodeId>>>()?;
-        self.graph.call(function, &nodes).ok_or_else(|| {
-            Error::input(tr!(wrong_number_of_arguments, name = quote(function.name())))
-                .at(self.text, formula.span.clone())
-                .with_help(tr!(call_it_as_in_line, line = function.usage()))
-        })
+        self.graph
+            .call(function, &nodes)
+            .ok_or_else(|| Source::new(self.text).wrong_arguments(&formula.span, function.name(), &function.usage()))
     }
 }
 

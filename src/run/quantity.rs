@@ -70,6 +70,20 @@ pub(super) struct Observation<'a> {
 }
 
 impl Quantity {
+    /// The value, if it is one that a reading holds. The reference has a curve of its own for each of these.
+    #[inline(always)]
+    pub(crate) fn in_reading(self, reading: &Reading) -> Option<f64> {
+        match self {
+            Self::Position(axis) => Some(reading.x[axis]),
+            Self::Velocity(axis) => Some(reading.v[axis]),
+            Self::Momentum(axis) => Some(reading.momentum[axis]),
+            Self::Plane(axis) => Some(reading.plane[axis]),
+            Self::Ball(axis) => Some(reading.ball[axis]),
+            Self::Energy => Some(reading.energy),
+            _ => None,
+        }
+    }
+
     /// NaN where the run has no such value.
     #[inline(always)]
     pub(super) fn of(self, setup: &Setup, lane: &Observation) -> f64 {
@@ -78,12 +92,12 @@ impl Quantity {
         match self {
             Self::Step => lane.step,
             Self::Time => lane.t,
-            Self::Position(axis) => reading.x[axis],
-            Self::Velocity(axis) => reading.v[axis],
-            Self::Momentum(axis) => reading.momentum[axis],
-            Self::Plane(axis) => reading.plane[axis],
-            Self::Ball(axis) => reading.ball[axis],
-            Self::Energy => reading.energy,
+            Self::Position(_)
+            | Self::Velocity(_)
+            | Self::Momentum(_)
+            | Self::Plane(_)
+            | Self::Ball(_)
+            | Self::Energy => self.in_reading(reading).unwrap_or(f64::NAN),
             Self::Gain => reading.energy / setup.starting_energy,
             // A reference that has decayed to near underflow leaves no ratio.
             Self::Ratio => {

@@ -36,20 +36,24 @@ const PARAMETERS: &[&str] = &[
     "restitution",
 ];
 
-pub(super) fn read(root: &Section, table: &Table, text: &str, model: &Model) -> Result<Vec<Event>> {
+/// Each event with its step, in the order of time, since a `set` builds on those before it.
+fn in_order<'a>(root: &Section<'a>, keys: &'static [&'static str]) -> Result<Vec<(u64, Section<'a>)>> {
     let mut stamped = Vec::new();
-    for section in root.tables("event", KEYS)? {
+    for section in root.tables("event", keys)? {
         stamped.push((section.require("step", |field| field.whole(0, limits::STEPS))?, section));
     }
-    // Each `set` builds on those before it in time.
     stamped.sort_by_key(|(step, _)| *step);
+    Ok(stamped)
+}
+
+pub(super) fn read(root: &Section, table: &Table, text: &str, model: &Model) -> Result<Vec<Event>> {
     let directory = Directory::new(&model.particles);
     let springs = std::cell::OnceCell::<HashMap<[usize; 2], usize>>::new();
     let mut retuner = Retuner { original: table, current: None, text, model, parts: 0 };
     let mut events = Vec::new();
     let mut work = 0;
     let is_linear = model.is_linear();
-    for (step, section) in stamped {
+    for (step, section) in in_order(root, KEYS)? {
         let particle = section.get("particle", |field| directory.find(field))?;
         let one = |field: Field| particle.ok_or_else(|| field.blame(Error::input(tr!(this_event_needs_a_particle))));
         let vector = |field: Field| field.vector(model.dimension);
@@ -88,15 +92,10 @@ pub(super) fn read(root: &Section, table: &Table, text: &str, model: &Model) -> 
 
 /// The events of typed equations, which can change dt, the damping or a line.
 pub(super) fn of_equations(root: &Section, first: &Arc<Equations>) -> Result<Vec<Event>> {
-    let mut stamped = Vec::new();
-    for section in root.tables("event", &["step", "dt", "set"])? {
-        stamped.push((section.require("step", |field| field.whole(0, limits::STEPS))?, section));
-    }
-    stamped.sort_by_key(|(step, _)| *step);
     let mut latest = Arc::clone(first);
     let mut bytes = 0;
     let mut events = Vec::new();
-    for (step, section) in stamped {
+    for (step, section) in in_order(root, &["step", "dt", "set"])? {
         let count = events.len();
         events.extend(section.get("dt", Field::positive)?.map(|dt| Event { step, action: Action::Dt(dt) }));
         if let Some(item) = section.item("set") {

@@ -26,30 +26,15 @@ pub(super) fn usage(function: &str) -> String {
     tr!(call_it_as_in_line, line = line)
 }
 
-/// The error for `0,5`, if the comma with this index touches a number on each side.
-fn decimal_comma(compiler: &Compiler, comma: usize) -> Option<Error> {
-    let [whole, mark, fraction] = compiler.parser.tokens.get(comma.checked_sub(1)?..comma + 2)? else { return None };
-    let touching = whole.span.end == mark.span.start && mark.span.end == fraction.span.start;
-    let fits = matches!(
-        (&whole.kind, &mark.kind, &fraction.kind),
-        (TokenKind::Number(_), TokenKind::Comma, TokenKind::Number(_))
-    );
-    (touching && fits).then(|| {
-        let mended = quote(&format!("{}.{}", compiler.typed(&whole.span), compiler.typed(&fraction.span)));
-        let span = whole.span.start..fraction.span.end;
-        compiler.fault(&span, tr!(a_decimal_takes_a_point), tr!(write_line, line = mended))
-    })
-}
-
 /// The error for `0,5`, if the comma before this argument is such a one.
 pub(super) fn decimal_comma_before(compiler: &Compiler, argument: &Formula) -> Option<Error> {
     let first = compiler.parser.tokens.partition_point(|token| token.span.start < argument.span.start);
-    decimal_comma(compiler, first.checked_sub(1)?)
+    compiler.source.decimal_comma(&compiler.parser.tokens, first.checked_sub(1)?)
 }
 
 pub(super) fn mixed_styles(compiler: &Compiler, span: &Range<usize>, name: &str) -> Error {
     let message = tr!(name_has_no_place_beside_slope, name = quote(name));
-    compiler.fault(span, message, tr!(write_the_rule_in_one_style))
+    compiler.source.fault(span, message, tr!(write_the_rule_in_one_style))
 }
 
 pub(super) fn syntax(compiler: &Compiler, SyntaxError { fault, token: index }: SyntaxError) -> Error {
@@ -64,13 +49,12 @@ pub(super) fn syntax(compiler: &Compiler, SyntaxError { fault, token: index }: S
         | SyntaxFault::UnclearDivisor
         | SyntaxFault::UnclearArgument
         | SyntaxFault::UnclearExponent => after_value(compiler, index),
-        SyntaxFault::Unclosed => compiler.fault(&token.span, tr!(this_bracket_is_never_closed), tr!(add)),
-        SyntaxFault::NotFinite => {
-            let message = tr!(text_is_not_a_finite_number, text = quote(compiler.typed(&token.span)));
-            compiler.fault(&token.span, message, tr!(use_a_number_below_1e308))
+        SyntaxFault::Unclosed => compiler.source.fault(&token.span, tr!(this_bracket_is_never_closed), tr!(add)),
+        SyntaxFault::NotFinite => compiler.source.not_finite(token),
+        SyntaxFault::TooDeep => compiler.source.past_limit(&token.span, limits::NESTING, tr!(levels_of_nesting)),
+        SyntaxFault::TooLong => {
+            compiler.source.past_limit(&token.span, limits::OPERATIONS, tr!(operations_in_one_statement))
         }
-        SyntaxFault::TooDeep => compiler.past_limit(&token.span, limits::NESTING, tr!(levels_of_nesting)),
-        SyntaxFault::TooLong => compiler.past_limit(&token.span, limits::OPERATIONS, tr!(operations_in_one_statement)),
     }
 }
 
@@ -82,12 +66,12 @@ pub(super) fn wrong_arguments(
 ) -> Error {
     arguments.iter().rev().find_map(|argument| decimal_comma_before(compiler, argument)).unwrap_or_else(|| {
         let message = tr!(wrong_number_of_arguments, name = quote(function));
-        compiler.fault(span, message, usage(function))
+        compiler.source.fault(span, message, usage(function))
     })
 }
 
 fn unexpected(compiler: &Compiler, token: &Token, otherwise: &str) -> Error {
-    let typed = compiler.typed(&token.span);
+    let typed = compiler.source.typed(&token.span);
     let sign = match &token.kind {
         TokenKind::Unknown(sign) => sign.as_str(),
         TokenKind::Close => ")",
@@ -105,7 +89,7 @@ fn unexpected(compiler: &Compiler, token: &Token, otherwise: &str) -> Error {
         ")" => tr!(remove_it),
         _ => otherwise,
     };
-    compiler.fault(&token.span, tr!(text_cannot_stand_here, text = quote(typed)), help)
+    compiler.source.fault(&token.span, tr!(text_cannot_stand_here, text = quote(typed)), help)
 }
 
 pub(super) fn not_a_statement(compiler: &Compiler, token: &Token) -> Error {
@@ -117,7 +101,7 @@ pub(super) fn not_a_statement(compiler: &Compiler, token: &Token) -> Error {
 }
 
 pub(super) fn not_an_assignment(compiler: &Compiler, target: &Token, sign: &Token) -> Error {
-    let word = compiler.typed(&target.span);
+    let word = compiler.source.typed(&target.span);
     let assigns_next = matches!(compiler.parser.tokens[compiler.parser.position].kind, TokenKind::Assign(_));
     let help = match sign.kind {
         _ if CONTROL_WORDS.contains(&word) => tr!(a_rule_has_no_conditions).to_owned(),
@@ -131,28 +115,28 @@ pub(super) fn not_an_assignment(compiler: &Compiler, target: &Token, sign: &Toke
         TokenKind::Operator(_) if assigns_next => tr!(leave_no_space_inside).to_owned(),
         _ => tr!(write_name_formula).to_owned(),
     };
-    compiler.fault(&target.span, tr!(this_line_does_not_assign), help)
+    compiler.source.fault(&target.span, tr!(this_line_does_not_assign), help)
 }
 
 fn not_a_value(compiler: &Compiler, before: &Token, token: &Token) -> Error {
-    let help = tr!(put_a_number);
-    if !matches!(token.kind, TokenKind::Newline | TokenKind::Semicolon | TokenKind::End | TokenKind::Close) {
-        return unexpected(compiler, token, help);
+    match token.kind {
+        TokenKind::Newline | TokenKind::Semicolon | TokenKind::End | TokenKind::Close => {
+            compiler.source.missing_value(before)
+        }
+        _ => unexpected(compiler, token, tr!(put_a_number)),
     }
-    let message = tr!(a_value_is_missing_after_text, text = quote(compiler.typed(&before.span)));
-    compiler.fault(&before.span, message, help)
 }
 
 /// For the token with this index, which follows a complete value and is no operator.
 pub(super) fn after_value(compiler: &Compiler, index: usize) -> Error {
-    if let Some(error) = decimal_comma(compiler, index) {
+    if let Some(error) = compiler.source.decimal_comma(&compiler.parser.tokens, index) {
         return error;
     }
     let tokens = &compiler.parser.tokens;
     let token = &tokens[index];
     let before = &tokens[index.saturating_sub(1)];
-    let left = compiler.typed(&before.span);
-    let right = compiler.typed(&token.span);
+    let left = compiler.source.typed(&before.span);
+    let right = compiler.source.typed(&token.span);
     let starts_a_statement = tokens.get(index + 1).is_some_and(|next| matches!(next.kind, TokenKind::Assign(_)));
     let name = token.name().unwrap_or_default();
     let is_known = compiler.lookup(name).is_some() || name == "pi" || functions().contains(&name);
@@ -170,7 +154,7 @@ pub(super) fn after_value(compiler: &Compiler, index: usize) -> Error {
         }
         _ => return unexpected(compiler, token, tr!(list_of_operators)),
     };
-    compiler.fault(&token.span, tr!(an_operator_is_missing_before_text, text = quote(right)), help)
+    compiler.source.fault(&token.span, tr!(an_operator_is_missing_before_text, text = quote(right)), help)
 }
 
 pub(super) fn unknown_name(compiler: &Compiler, span: &Range<usize>, name: &str) -> Error {
@@ -197,7 +181,7 @@ pub(super) fn unknown_name(compiler: &Compiler, span: &Range<usize>, name: &str)
             None => tr!(set_it_or_use_a_given_name).to_owned(),
         },
     };
-    compiler.fault(span, tr!(unknown_name_name, name = quote(name)), help)
+    compiler.source.fault(span, tr!(unknown_name_name, name = quote(name)), help)
 }
 
 pub(super) fn unknown_function(compiler: &Compiler, call: &Range<usize>, name: &str) -> Error {
@@ -211,7 +195,7 @@ pub(super) fn unknown_function(compiler: &Compiler, call: &Range<usize>, name: &
         Some(nearest) => tr!(did_you_mean_name, name = quote(nearest)),
         _ => tr!(choose_from_names, names = functions().join(", ")),
     };
-    compiler.fault(token.map_or(call, |token| &token.span), tr!(unknown_function_name, name = quote(name)), help)
+    compiler.source.fault(token.map_or(call, |token| &token.span), tr!(unknown_function_name, name = quote(name)), help)
 }
 
 /// `X = …` makes a new name. If nothing reads it, a word processor has capitalised the line.

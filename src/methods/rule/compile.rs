@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::program::{self, Instruction, Operation, Program, Register};
 use super::{advice, limits};
-use crate::base::error::{Error, Result, quote};
+use crate::base::error::{Result, quote};
 use crate::base::i18n::tr;
 use crate::formula::token::{Token, TokenKind};
-use crate::formula::{Dialect, Limits, Parser};
+use crate::formula::{Dialect, Limits, Parser, Source};
 
 /// What is known about a value before it is run.
 #[derive(Clone, Debug)]
@@ -22,7 +22,7 @@ pub(super) struct TypedValue {
 const ON_K: u16 = 1 << limits::KEEPS;
 
 pub(super) struct Compiler<'a> {
-    pub text: &'a str,
+    pub source: Source<'a>,
     pub parser: Parser,
     pub names: Vec<(String, TypedValue)>,
     pub program: Program,
@@ -45,13 +45,12 @@ pub(super) fn compile(text: &str) -> Result<Program> {
         (name.to_owned(), TypedValue { register, is_vector: register <= program::V, depends, span: 0..0 })
     });
     let mut compiler = Compiler {
-        text,
+        source: Source { text, past_a_limit: Some(tr!(simplify_the_rule)) },
         parser,
         names: names.into(),
         program: Program { registers: program::GIVEN.into(), is_on_the_whole_state, ..Program::default() },
         free: Vec::new(),
         times: Vec::new(),
-
         operations: 0,
     };
     compiler.statements()?;
@@ -61,27 +60,6 @@ pub(super) fn compile(text: &str) -> Result<Program> {
 }
 
 impl Compiler<'_> {
-    pub(super) fn typed(&self, span: &Range<usize>) -> &str {
-        &self.text[span.clone()]
-    }
-
-    pub(super) fn fault(&self, span: &Range<usize>, message: impl Into<String>, help: impl Into<String>) -> Error {
-        Error::input(message).with_help(help).at(self.text, span.clone())
-    }
-
-    /// Refuses more than `limit` of `what`, a plural noun.
-    pub(super) fn limit(&self, span: &Range<usize>, count: usize, limit: usize, what: &str) -> Result<()> {
-        if count <= limit {
-            return Ok(());
-        }
-        Err(self.past_limit(span, limit, what))
-    }
-
-    pub(super) fn past_limit(&self, span: &Range<usize>, limit: usize, what: &str) -> Error {
-        let message = tr!(too_many_what, what = what, limit = limit);
-        self.fault(span, message, tr!(simplify_the_rule))
-    }
-
     pub(super) fn lookup(&self, name: &str) -> Option<&TypedValue> {
         self.names.iter().find(|(known, _)| known == name).map(|(_, term)| term)
     }
@@ -137,11 +115,11 @@ impl Compiler<'_> {
                 TokenKind::End if count > 0 => return Ok(()),
                 TokenKind::End => {
                     let help = tr!(start_with_v);
-                    return Err(self.fault(&(0..0), tr!(the_rule_has_no_statements), help));
+                    return Err(self.source.fault(&(0..0), tr!(the_rule_has_no_statements), help));
                 }
                 TokenKind::Name(_) => {
                     count += 1;
-                    self.limit(&token.span, count, limits::STATEMENTS, tr!(statements))?;
+                    self.source.limit(&token.span, count, limits::STATEMENTS, tr!(statements))?;
                     self.statement(token)?;
                 }
                 _ => return Err(advice::not_a_statement(self, &token)),
@@ -160,7 +138,7 @@ impl Compiler<'_> {
             (TokenKind::Name(_), TokenKind::Assign(operator)) if !keeps => *operator,
             _ if keeps => {
                 let help = tr!(write_line, line = "keep old = x - v * dt");
-                return Err(self.fault(&first.span, tr!(keep_needs_a_new_name), help));
+                return Err(self.source.fault(&first.span, tr!(keep_needs_a_new_name), help));
             }
             _ => return Err(advice::not_an_assignment(self, &target, &sign)),
         };
@@ -201,7 +179,7 @@ impl Compiler<'_> {
                 "t" => tr!(time_moves_on_by_itself),
                 _ => tr!(give_the_new_value_a_name),
             };
-            return Err(self.fault(span, tr!(name_is_given, name = quote(name)), help));
+            return Err(self.source.fault(span, tr!(name_is_given, name = quote(name)), help));
         }
         if self.program.is_on_the_whole_state && matches!(name, "x" | "v") {
             return Err(advice::mixed_styles(self, span, name));
@@ -209,14 +187,14 @@ impl Compiler<'_> {
         let is_new = self.lookup(name).is_none();
         if keeps && !is_new {
             let help = tr!(keep_a_new_name);
-            return Err(self.fault(span, tr!(name_already_has_a_value, name = quote(name)), help));
+            return Err(self.source.fault(span, tr!(name_already_has_a_value, name = quote(name)), help));
         }
         let own = self.names.len() + usize::from(is_new) - usize::from(program::GIVEN);
-        self.limit(span, own, limits::NAMES, tr!(names))?;
-        self.limit(span, name.chars().count(), limits::NAME_LENGTH, tr!(characters_in_a_name))?;
+        self.source.limit(span, own, limits::NAMES, tr!(names))?;
+        self.source.limit(span, name.chars().count(), limits::NAME_LENGTH, tr!(characters_in_a_name))?;
         // A whole state takes two slots.
         let most = limits::KEEPS / (1 + usize::from(self.program.is_on_the_whole_state));
-        self.limit(span, self.program.kept.len() + usize::from(keeps), most, tr!(kept_values))
+        self.source.limit(span, self.program.kept.len() + usize::from(keeps), most, tr!(kept_values))
     }
 
     /// Sends the statement's last instruction to the register of `name`, under that name.
@@ -229,7 +207,7 @@ impl Compiler<'_> {
             } else {
                 (tr!(name_is_a_vector, name = quote(name)), tr!(multiply_a_vector).to_owned())
             };
-            return Err(self.fault(&value.span, message, help));
+            return Err(self.source.fault(&value.span, message, help));
         }
         if !self.is_partial(value.register) {
             value = self.emit(Operation::Copy(value.register), &[&value], value.is_vector, value.span.clone());
@@ -259,7 +237,7 @@ impl Compiler<'_> {
         match self.times.iter().find(|time| time.depends & per_particle != 0) {
             Some(time) => {
                 let help = tr!(each_particle_has_its_own_k);
-                Err(self.fault(&time.span, tr!(a_time_cannot_depend_on_k), help))
+                Err(self.source.fault(&time.span, tr!(a_time_cannot_depend_on_k), help))
             }
             None => Ok(()),
         }

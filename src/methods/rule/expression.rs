@@ -90,17 +90,17 @@ impl Compiler<'_> {
 
     fn count(&mut self, span: &Range<usize>) -> Result<()> {
         self.operations += 1;
-        self.limit(span, self.operations, limits::OPERATIONS, tr!(operations_in_one_statement))
+        self.source.limit(span, self.operations, limits::OPERATIONS, tr!(operations_in_one_statement))
     }
 
     fn force(&mut self, function: &str, arguments: [&TypedValue; 3], span: Range<usize>) -> Result<TypedValue> {
         self.count(&span)?;
-        self.limit(&span, self.times.len() + 1, limits::FORCE_CALLS, tr!(calls_of_a_and_f))?;
+        self.source.limit(&span, self.times.len() + 1, limits::FORCE_CALLS, tr!(calls_of_a_and_f))?;
         if let Some((wrong, _)) =
             arguments.iter().zip([true, true, false]).find(|(argument, wanted)| argument.is_vector != *wanted)
         {
             let message = if wrong.is_vector { tr!(the_time_must_be_a_scalar) } else { tr!(a_position_or_velocity) };
-            return Err(self.fault(&wrong.span, message, advice::usage(function)));
+            return Err(self.source.fault(&wrong.span, message, advice::usage(function)));
         }
         self.times.push(arguments[2].clone());
         let registers = arguments.map(|argument| argument.register);
@@ -113,8 +113,8 @@ impl Compiler<'_> {
         if !term.is_vector {
             return Ok(());
         }
-        let message = tr!(text_is_a_vector, text = quote(self.typed(&term.span)));
-        Err(self.fault(&term.span, message, tr!(these_take_scalars)))
+        let message = tr!(text_is_a_vector, text = quote(self.source.typed(&term.span)));
+        Err(self.source.fault(&term.span, message, tr!(these_take_scalars)))
     }
 
     fn unary(&mut self, operator: Unary, a: TypedValue, span: Range<usize>) -> Result<TypedValue> {
@@ -131,14 +131,14 @@ impl Compiler<'_> {
         let operation = match operator {
             Binary::Add | Binary::Sub if a.is_vector != b.is_vector => {
                 let scalar = if a.is_vector { &b } else { &a };
-                let text = quote(self.typed(&scalar.span));
+                let text = quote(self.source.typed(&scalar.span));
                 let message = tr!(text_is_a_scalar, text = text);
                 let help = tr!(multiply_a_vector_by_the_scalar);
-                return Err(self.fault(&scalar.span, message, help));
+                return Err(self.source.fault(&scalar.span, message, help));
             }
             Binary::Mul if a.is_vector && b.is_vector => {
                 let help = tr!(one_side_must_be_a_scalar);
-                return Err(self.fault(&span, tr!(two_vectors_cannot_be_multiplied), help));
+                return Err(self.source.fault(&span, tr!(two_vectors_cannot_be_multiplied), help));
             }
             Binary::Add => Operation::Add(a.register, b.register),
             Binary::Sub => Operation::Sub(a.register, b.register),

@@ -3,52 +3,11 @@
 use std::ops::Range;
 
 use super::limits;
-use crate::base::error::{Error, Result, quote};
+use crate::base::error::{Error, quote};
 use crate::base::i18n::tr;
 use crate::base::text::names;
 use crate::formula::token::{Token, TokenKind};
-use crate::formula::{Binary, Function, SyntaxError, SyntaxFault};
-
-/// The text that errors point into.
-#[derive(Clone, Copy)]
-pub(super) struct Source<'a>(pub &'a str);
-
-impl<'a> Source<'a> {
-    pub(super) fn typed(self, span: &Range<usize>) -> &'a str {
-        self.0.get(span.clone()).unwrap_or_default()
-    }
-
-    pub(super) fn fault(self, span: &Range<usize>, message: impl Into<String>, help: impl Into<String>) -> Error {
-        Error::input(message).with_help(help).at(self.0, span.clone())
-    }
-
-    /// Refuses more than `limit` of `what`, a plural noun.
-    pub(super) fn limit(self, span: &Range<usize>, count: usize, limit: usize, what: &str) -> Result<()> {
-        if count <= limit { Ok(()) } else { Err(self.past_limit(span, limit, what)) }
-    }
-
-    fn past_limit(self, span: &Range<usize>, limit: usize, what: &str) -> Error {
-        Error::input(tr!(too_many_what, what = what, limit = limit)).at(self.0, span.clone())
-    }
-}
-
-/// The error for `0,5`, if the token with this index is a comma that touches a number on each side.
-pub(super) fn decimal_comma(source: Source, tokens: &[Token], comma: usize) -> Option<Error> {
-    let [whole, mark, fraction] = tokens.get(comma.checked_sub(1)?..comma + 2)? else { return None };
-    let is_touching = whole.span.end == mark.span.start && mark.span.end == fraction.span.start;
-    let fits = matches!(
-        (&whole.kind, &mark.kind, &fraction.kind),
-        (TokenKind::Number(_), TokenKind::Comma, TokenKind::Number(_))
-    );
-    (is_touching && fits).then(|| {
-        let mended = quote(&format!("{}.{}", source.typed(&whole.span), source.typed(&fraction.span)));
-        source.fault(
-            &(whole.span.start..fraction.span.end),
-            tr!(a_decimal_takes_a_point),
-            tr!(write_line, line = mended),
-        )
-    })
-}
+use crate::formula::{Binary, Function, Source, SyntaxError, SyntaxFault};
 
 pub(super) fn syntax(source: Source, tokens: &[Token], SyntaxError { fault, token: index }: SyntaxError) -> Error {
     let token = &tokens[index];
@@ -70,14 +29,11 @@ pub(super) fn syntax(source: Source, tokens: &[Token], SyntaxError { fault, toke
                 if token.kind == TokenKind::Bar { tr!(write_line, line = "abs(x)") } else { tr!(add).to_owned() };
             source.fault(&token.span, tr!(this_bracket_is_never_closed), help)
         }
-        SyntaxFault::NotFinite => {
-            source.fault(&token.span, tr!(text_is_not_a_finite_number, text = typed), tr!(use_a_number_below_1e308))
-        }
+        SyntaxFault::NotFinite => source.not_finite(token),
         SyntaxFault::TooDeep => source.past_limit(&token.span, limits::NESTING, tr!(levels_of_nesting)),
         SyntaxFault::TooLong => source.past_limit(&token.span, limits::OPERATIONS, tr!(operations_in_one_statement)),
         SyntaxFault::NoValue if matches!(token.kind, TokenKind::End | TokenKind::Close) && index > 0 => {
-            let message = tr!(a_value_is_missing_after_text, text = quote(source.typed(&before.span)));
-            source.fault(&before.span, message, tr!(put_a_number))
+            source.missing_value(before)
         }
         SyntaxFault::AfterValue if matches!(token.kind, TokenKind::Number(_)) => {
             let line = quote(&format!("{} * {}", source.typed(&before.span), source.typed(&token.span)));
@@ -87,7 +43,7 @@ pub(super) fn syntax(source: Source, tokens: &[Token], SyntaxError { fault, toke
                 tr!(to_multiply_write_line, line = line),
             )
         }
-        SyntaxFault::NoValue | SyntaxFault::AfterValue => decimal_comma(source, tokens, index).unwrap_or_else(|| {
+        SyntaxFault::NoValue | SyntaxFault::AfterValue => source.decimal_comma(tokens, index).unwrap_or_else(|| {
             let help = match &token.kind {
                 TokenKind::Compare(_) => tr!(comparison_belongs_in_if, usage = quote(&Function::If.usage())),
                 TokenKind::Close => tr!(remove_it).to_owned(),
@@ -125,7 +81,7 @@ pub(super) fn unknown_name(source: Source, span: &Range<usize>, name: &str, know
     let functions = Function::ALL.iter().map(|(name, _)| *name);
     let all: Vec<&str> = known.iter().copied().chain(["t", "pi"]).chain(functions).collect();
     let other_case = all.iter().copied().find(|known| known.eq_ignore_ascii_case(name));
-    let is_called = source.0.get(span.end..).is_some_and(|rest| rest.starts_with('(')) && name.len() > 2;
+    let is_called = source.text.get(span.end..).is_some_and(|rest| rest.starts_with('(')) && name.len() > 2;
     let help = match other_case.or_else(|| names::nearest(name, &all).filter(|_| name.len() > 2)) {
         _ if name == "dt" => tr!(equations_cannot_use_dt).to_owned(),
         _ if name.ends_with('\'') => tr!(give_it_an_equation, name = name),

@@ -4,12 +4,13 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::advice::{self, Source};
+use super::advice;
 use super::lines::{Line, LineKind};
 use super::spelling::stem;
 use super::{Definition, Drawn, Equations, Routines, Unknown, limits, solve};
 use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
+use crate::formula::Source;
 use crate::formula::{Binary, Formula, Function, Graph, Node, NodeId, Unary};
 
 /// What a line gives a value to.
@@ -297,10 +298,10 @@ impl Builder<'_> {
         let operands =
             operands.into_iter().map(|operand| self.add(operand)).collect::<Result<Vec<(NodeId, bool)>>>()?;
         let nodes: Vec<NodeId> = operands.iter().map(|(node, _)| *node).collect();
-        let node = self.graph.call(function, &nodes).ok_or_else(|| {
-            let message = tr!(wrong_number_of_arguments, name = quote(function.name()));
-            self.source.fault(&span, message, tr!(call_it_as_in_line, line = function.usage()))
-        })?;
+        let node = self
+            .graph
+            .call(function, &nodes)
+            .ok_or_else(|| self.source.wrong_arguments(&span, function.name(), &function.usage()))?;
         self.source.limit(&span, self.graph.len(), limits::ALL_OPERATIONS, tr!(operations_in_all_lines))?;
         if let Function::Unary(Unary::Sqrt | Unary::Ln | Unary::Log10 | Unary::Asin | Unary::Acos)
         | Function::Binary(Binary::Div | Binary::Pow | Binary::Mod) = function
@@ -333,7 +334,7 @@ impl Builder<'_> {
 }
 
 pub(super) fn build(text: &str, lines: Vec<Line>, damping: f64) -> Result<Equations> {
-    let source = Source(text);
+    let source = Source::new(text);
     let mut items = derivatives(source, &lines)?;
     let count = items.len();
     items.extend(other_items(source, &lines, &items)?);

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use super::advice::{self, Source};
+use super::advice;
 use super::spelling::{self, stem};
 use super::statements::{Statement, span_of};
 use super::{Drawn, limits};
 use crate::base::error::{Result, quote};
 use crate::base::i18n::tr;
 use crate::base::text::names;
+use crate::formula::Source;
 use crate::formula::token::{self, Token, TokenKind};
 use crate::formula::write::name_as_tex;
 use crate::formula::{Binary, Comparison, Dialect, Formula, Function, Limits, Node, Parser, Unary};
@@ -111,7 +112,7 @@ fn definition(side: &[Token]) -> Option<&str> {
 pub(super) fn read(text: &str, statements: &[Statement]) -> Result<Vec<Line>> {
     let lefts = || statements.iter().flat_map(|statement| statement.sides.iter().rev().skip(1));
     let reader = Reader {
-        source: Source(text),
+        source: Source::new(text),
         unknowns: lefts().filter_map(|left| Some(stem(moment(left)?.0).0)).collect(),
         defined: lefts().filter_map(|left| definition(left)).collect(),
     };
@@ -189,7 +190,7 @@ impl Reader<'_> {
         let Some((_, drawn, wanted)) = DRAWN.iter().find(|known| known.0 == word) else {
             let error =
                 names::unknown(tr!(name_cannot_be_drawn, name = quote(word)), word, &DRAWN.map(|known| known.0));
-            return Err(error.at(self.source.0, span.clone()));
+            return Err(error.at(self.source.text, span.clone()));
         };
         let wrong = || {
             let usage = format!("draw {word}({})", wanted.join(", "));
@@ -260,5 +261,5 @@ pub(crate) fn parse_formula(text: &str, respell: impl FnOnce(Vec<Token>) -> Vec<
     let tokens = respell(spelling::with_primes(&token::split(text, Dialect::Equation), "t"));
     let limits = Limits { nesting: limits::NESTING, operations: limits::OPERATIONS };
     let mut parser = Parser::of_tokens(tokens, text.len(), Dialect::Equation, limits);
-    parser.whole_formula().map_err(|error| advice::syntax(Source(text), &parser.tokens, error))
+    parser.whole_formula().map_err(|error| advice::syntax(Source::new(text), &parser.tokens, error))
 }

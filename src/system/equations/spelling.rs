@@ -4,11 +4,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::advice::Source;
 use super::limits;
 use super::statements::{Statement, span_of};
 use crate::base::error::{Result, quote};
 use crate::base::i18n::tr;
+use crate::formula::Source;
 use crate::formula::token::{self, Token, TokenKind};
 use crate::formula::{Binary, Dialect, Function};
 
@@ -67,7 +67,7 @@ fn other_name_for_time(statements: &[Statement]) -> String {
 
 /// Rewrites the statements with plain names. Gives the names that were read as something else, each with what.
 pub(super) fn settle(text: &str, statements: &mut [Statement]) -> Result<Vec<(String, String)>> {
-    let source = Source(text);
+    let source = Source::new(text);
     let time = other_name_for_time(statements);
     for side in statements.iter_mut().flat_map(|statement| &mut statement.sides) {
         for token in side.iter() {

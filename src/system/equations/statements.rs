@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::advice::{self, Source};
 use super::limits;
 use crate::base::error::Result;
 use crate::base::i18n::tr;
+use crate::formula::Source;
 use crate::formula::token::{self, Token, TokenKind};
 use crate::formula::{Binary, Dialect, Function};
 
@@ -38,7 +38,7 @@ fn continues(before: &[Token], rest: &[Token], brackets: usize) -> bool {
 }
 
 pub(super) fn split(text: &str) -> Result<Vec<Statement>> {
-    let source = Source(text);
+    let source = Source::new(text);
     let mut tokens = token::split(text, Dialect::Equation);
     tokens.retain(|token| token.kind != TokenKind::Comment);
     // `x(t = 0)` is `x(0)`.
@@ -62,7 +62,7 @@ pub(super) fn split(text: &str) -> Result<Vec<Statement>> {
             TokenKind::Newline if continues(&group, &tokens[index + 1..], brackets) => continue,
             TokenKind::Newline | TokenKind::Semicolon => true,
             TokenKind::Comma if brackets == 0 => {
-                advice::decimal_comma(source, &tokens, index).map_or(Ok(()), Err)?;
+                source.decimal_comma(&tokens, index).map_or(Ok(()), Err)?;
                 true
             }
             TokenKind::Name(word) => brackets == 0 && conjunctions.contains(&word.as_str()),
