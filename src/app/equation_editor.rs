@@ -3,14 +3,12 @@
 #[cfg(test)]
 mod tests;
 
-use std::time::Duration;
-
-use egui::{Frame, Id, RichText, ScrollArea, TextBuffer, TextEdit, Ui};
+use egui::{Frame, Id, RichText, ScrollArea, Ui};
 use serde_json::{Value, json};
 
 use super::actions::{Action, Actions};
+use super::editor::{self, TextBox};
 use super::formula::FormulaLabel;
-use super::rule_editor::{self, highlight};
 use super::session::Session;
 use super::theme;
 use crate::base::error::Error;
@@ -82,12 +80,8 @@ impl EquationEditor {
     pub(crate) fn panel(&mut self, ui: &mut Ui, frame: Frame, session: &Session, actions: &mut Actions) {
         let gesture = Id::unique("equation editor");
         self.follow(session.scenario());
-        rule_editor::place(ui, "equation editor").frame(frame).show(ui, |ui| self.show(ui, session.scenario()));
-        let wait = self.due.map(|due| due - ui.input(|input| input.time));
-        if let Some(wait) = wait {
-            ui.ctx().request_repaint_after(Duration::from_secs_f64(wait.max(0.0)));
-        }
-        if self.due.take_if(|_| wait <= Some(0.0) || !self.open).is_some() {
+        editor::place(ui, "equation editor").frame(frame).show(ui, |ui| self.show(ui, session.scenario()));
+        if editor::is_due(ui, &mut self.due, self.open) {
             self.run(session, gesture, actions);
         } else if session.is_in_gesture(gesture) && !ui.ctx().text_edit_focused() {
             actions.push(Action::EndGesture(gesture));
@@ -135,22 +129,10 @@ impl EquationEditor {
     }
 
     fn field(&mut self, ui: &mut Ui) {
-        let fault = self.error.as_ref().and_then(Error::place).map(|place| place.span.clone());
-        let mut layouter = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
-            let mut job = highlight::job(ui, text.as_str(), Dialect::Equation, fault.clone());
-            job.wrap.max_width = width;
-            ui.fonts_mut(|fonts| fonts.layout_job(job))
-        };
-        let field =
-            TextEdit::multiline(&mut self.text).id(Id::unique("equations text")).code_editor().lock_focus(false);
-        let response = ui.add(
-            field.char_limit(2 * limits::BYTES).desired_rows(8).desired_width(f32::INFINITY).layouter(&mut layouter),
-        );
-        ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(tr!(text_of_the_equations)));
-        if std::mem::take(&mut self.wants_focus) {
-            response.request_focus();
-        }
-        if response.changed() {
+        let text_box =
+            TextBox { id: "equations text", dialect: Dialect::Equation, char_limit: 2 * limits::BYTES, rows: 8 };
+        let response = text_box.show(ui, &mut self.text, self.error.as_ref(), &mut self.wants_focus);
+        if response.accessible_name(tr!(text_of_the_equations)).changed() {
             self.is_draft = true;
             self.due = Some(ui.input(|input| input.time) + PAUSE);
             // The old place may no longer be in the text.
@@ -160,7 +142,7 @@ impl EquationEditor {
 
     fn status(&mut self, ui: &mut Ui, scenario: &Scenario) {
         if let Some(error) = &self.error {
-            rule_editor::show_error(ui, error);
+            editor::show_error(ui, error);
             ui.weak(tr!(last_good_version_runs));
             if ui.button(tr!(go_back_to_what_is_running)).clicked() {
                 *self = Self { open: true, ..Self::default() };
@@ -196,7 +178,7 @@ fn understood(ui: &mut Ui, equations: &Equations) {
 }
 
 fn reference(ui: &mut Ui) {
-    for (code, meaning) in [
+    let examples = [
         ("y' = -2y    m x'' + k x = 0", tr!(about_motion_lines)),
         ("x(0) = 1;  x'(0) = 0", tr!(about_start_lines)),
         ("g = 9.81", tr!(about_parameter_lines)),
@@ -205,8 +187,6 @@ fn reference(ui: &mut Ui) {
         ("exact y = exp(-2t)", tr!(about_exact_lines)),
         ("draw ball(x, y)  draw rod(0, 0, x, y)", tr!(about_draw_lines)),
         ("sin cos tan exp ln sqrt abs sign min max if(x < 0, a, b)", tr!(about_the_functions)),
-    ] {
-        ui.label(highlight::job(ui, code, Dialect::Equation, None));
-        ui.weak(meaning);
-    }
+    ];
+    editor::examples(ui, Dialect::Equation, &examples);
 }

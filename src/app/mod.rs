@@ -8,6 +8,7 @@ mod apply;
 mod builder;
 mod clipboard;
 mod documents;
+mod editor;
 mod equation_editor;
 mod export_dialog;
 mod field;
@@ -125,7 +126,7 @@ impl App {
     }
 
     fn slider_room(&self) -> menus::SliderRoom {
-        let editor = if self.editor.open || self.equations.open { rule_editor::WIDTH } else { 0.0 };
+        let editor = if self.editor.open || self.equations.open { editor::WIDTH } else { 0.0 };
         let room = self.context.content_rect().size();
         let inspector = if self.session.inspecting && room.x >= stage::INSPECTOR_BESIDE_FROM { 850.0 } else { 0.0 };
         let fits = room.x - editor - inspector >= 700.0 && room.y >= 420.0;

@@ -1,15 +1,13 @@
 //! The editor for a student's own method, with its report card.
 
 mod draft;
-pub(super) mod highlight;
-
-use std::time::Duration;
 
 use draft::Draft;
-use egui::{Frame, Grid, Id, Panel, ScrollArea, TextBuffer, TextEdit, Ui};
+use egui::{Frame, Grid, Id, ScrollArea, TextEdit, Ui};
 use serde_json::{Value, json};
 
 use super::actions::{Action, Actions};
+use super::editor::{self, TextBox};
 use super::files::FileJob;
 use super::session::Session;
 use super::theme;
@@ -26,28 +24,6 @@ use crate::scenario::Scenario;
 
 /// Seconds without a key before the draft is run, so that a burst of typing costs one run.
 const PAUSE: f64 = 0.25;
-
-/// The editor's width at first, in points: a line of 38 characters.
-pub(super) const WIDTH: f32 = 350.0;
-
-/// Where an editor stands: beside the plots, or above them in a narrow window.
-pub(super) fn place(ui: &Ui, name: &str) -> Panel {
-    let room = ui.available_size();
-    if room.x < WIDTH + 250.0 {
-        Panel::top(format!("{name} above")).exact_size(0.5 * room.y)
-    } else {
-        Panel::right(name.to_owned()).default_size(WIDTH).size_range(280.0..=(0.6 * room.x).max(WIDTH))
-    }
-}
-
-/// An error in the text of an editor, with its line and its fix.
-pub(super) fn show_error(ui: &mut Ui, error: &crate::Error) {
-    let place = error.line().map(|line| format!("{}: ", tr!(line_n, n = line))).unwrap_or_default();
-    ui.colored_label(theme::colour(ui, Ink::Bad), place + error.message());
-    if let Some(help) = error.help() {
-        ui.label(tr!(help_line, help = help));
-    }
-}
 
 /// It keeps its draft while closed.
 #[derive(Default)]
@@ -125,7 +101,8 @@ impl RuleEditor {
     pub(crate) fn panel(&mut self, ui: &mut Ui, frame: Frame, session: &Session, actions: &mut Actions) {
         let gesture = Id::unique("rule editor");
         let had_lane = self.draft.has_lane(session.scenario());
-        let shown = place(ui, "rule editor").frame(frame).show(ui, |ui| self.show(ui, session.scenario(), actions));
+        let shown =
+            editor::place(ui, "rule editor").frame(frame).show(ui, |ui| self.show(ui, session.scenario(), actions));
         if let Some(changed) = shown.inner {
             // A new lane would show nothing with the cursor at the start.
             if !had_lane && session.step() == 0 && session.timeline().is_cheap() {
@@ -148,16 +125,11 @@ impl RuleEditor {
             self.report_card(ui);
             ui.collapsing(tr!(what_a_rule_can_use), reference);
         });
-        let wait = self.due.map(|due| due - ui.input(|input| input.time));
-        if let Some(wait) = wait {
-            ui.ctx().request_repaint_after(Duration::from_secs_f64(wait.max(0.0)));
-        }
         if saves {
             let name = format!("{}.rule", rule::usable_id(&self.draft.name));
             actions.write(name, FileJob::Text(self.draft.text.clone()));
         }
-        self.due.take_if(|_| wait <= Some(0.0) || !self.open)?;
-        self.draft.run(scenario)
+        if editor::is_due(ui, &mut self.due, self.open) { self.draft.run(scenario) } else { None }
     }
 
     fn changed(&mut self, ui: &Ui) {
@@ -190,22 +162,9 @@ impl RuleEditor {
     }
 
     fn field(&mut self, ui: &mut Ui) {
-        let fault = self.draft.error.as_ref().and_then(|error| error.place()).map(|place| place.span.clone());
-        let mut layouter = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
-            let mut job = highlight::job(ui, text.as_str(), Dialect::Rule, fault.clone());
-            job.wrap.max_width = width;
-            ui.fonts_mut(|fonts| fonts.layout_job(job))
-        };
-        // Tab is left to move the focus: a rule has nothing to indent.
-        let field =
-            TextEdit::multiline(&mut self.draft.text).id(Id::unique("rule text")).code_editor().lock_focus(false);
-        let field = field.char_limit(limits::FILE_BYTES).desired_rows(7).desired_width(f32::INFINITY);
-        let response = ui.add(field.layouter(&mut layouter));
-        ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(tr!(rule_text)));
-        if std::mem::take(&mut self.wants_focus) {
-            response.request_focus();
-        }
-        if response.changed() {
+        let text_box = TextBox { id: "rule text", dialect: Dialect::Rule, char_limit: limits::FILE_BYTES, rows: 7 };
+        let response = text_box.show(ui, &mut self.draft.text, self.draft.error.as_ref(), &mut self.wants_focus);
+        if response.accessible_name(tr!(rule_text)).changed() {
             self.changed(ui);
         }
     }
@@ -213,7 +172,7 @@ impl RuleEditor {
     fn status(&mut self, ui: &mut Ui, scenario: &Scenario) {
         let has_lane = self.draft.has_lane(scenario);
         if let Some(error) = &self.draft.error {
-            show_error(ui, error);
+            editor::show_error(ui, error);
             if has_lane {
                 ui.weak(tr!(last_good_version_runs));
             }
@@ -266,15 +225,13 @@ pub(crate) fn shipped_menu(ui: &mut Ui, groups: &[Group]) -> Option<&'static Shi
 }
 
 fn reference(ui: &mut Ui) {
-    for (code, meaning) in [
+    let examples = [
         ("x  v  t  dt  k  pi", tr!(position_velocity_time)),
         ("a(x, v)  a(x, v, t + dt)", tr!(the_acceleration_now)),
         ("f(x, v)", tr!(acceleration_without_damping)),
         ("y += slope(y, t) * dt", tr!(about_the_whole_state)),
         ("keep old = x - v * dt", tr!(a_value_that_lasts_between_steps)),
         ("+ - * / ^  exp() sqrt() abs() min() max() sin() if()", tr!(vectors_add_and_scale)),
-    ] {
-        ui.label(highlight::job(ui, code, Dialect::Rule, None));
-        ui.weak(meaning);
-    }
+    ];
+    editor::examples(ui, Dialect::Rule, &examples);
 }

@@ -11,7 +11,7 @@ use crate::formula::Dialect;
 use crate::formula::token::{self, TokenKind};
 
 /// `fault` is a range of bytes.
-pub(in crate::app) fn job(ui: &Ui, text: &str, dialect: Dialect, fault: Option<Range<usize>>) -> LayoutJob {
+pub(super) fn job(ui: &Ui, text: &str, dialect: Dialect, fault: Option<Range<usize>>) -> LayoutJob {
     let visuals = ui.visuals();
     let tokens = token::split(text, dialect);
     let plain = TextFormat::simple(TextStyle::Monospace.resolve(ui.style()), visuals.strong_text_color());
