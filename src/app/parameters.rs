@@ -25,20 +25,12 @@ pub(super) struct Parameter {
 /// The sliders of a scenario, with their values during the step `step → step + 1`.
 pub(super) fn parameters(scenario: &Scenario, step: Option<u64>) -> Vec<Parameter> {
     let system = step.map_or(scenario.system(), |step| scenario.system_at(step));
-    let plain = |path: &str, name: &str, unit: &'static str, value: f64, range: SliderRange| Parameter {
-        path: path.to_owned(),
-        name: name.to_owned(),
-        unit: system.unit(unit),
-        value,
-        range,
-        live: true,
-        direction: None,
-    };
+    let seconds = system.unit("s");
     let dt = step.map_or(scenario.dt(), |step| scenario.schedule().dt(step));
-    let mut all = vec![plain("dt", "dt", "s", dt, SliderRange::Around(100.0, 20.0))];
+    let mut all = vec![Parameter::new("dt", "dt", seconds, dt, SliderRange::Around(100.0, 20.0))];
     let duration = Parameter {
         live: false,
-        ..plain("duration", tr!(duration), "s", scenario.span().length(), SliderRange::Around(10.0, 100.0))
+        ..Parameter::new("duration", tr!(duration), seconds, scenario.span().length(), SliderRange::Around(10.0, 100.0))
     };
     match &system.kind {
         SystemKind::Particles(model) => all.extend(of_particles(scenario, model).into_iter().chain([duration])),
@@ -50,13 +42,14 @@ pub(super) fn parameters(scenario: &Scenario, step: Option<u64>) -> Vec<Paramete
                 let name = crate::formula::greek::pretty(&setting.key);
                 Parameter {
                     live: !setting.is_start,
-                    ..plain(&format!("equations.{}", setting.key), &name, "", setting.value, range)
+                    ..Parameter::new(&format!("equations.{}", setting.key), &name, "", setting.value, range)
                 }
             }));
             let has_velocities = equations.order() > equations.unknowns.len();
             all.extend(
-                has_velocities
-                    .then(|| plain("damping", tr!(damping), "", equations.damping, SliderRange::FromZero(10.0))),
+                has_velocities.then(|| {
+                    Parameter::new("damping", tr!(damping), "", equations.damping, SliderRange::FromZero(10.0))
+                }),
             );
         }
     }
@@ -65,45 +58,29 @@ pub(super) fn parameters(scenario: &Scenario, step: Option<u64>) -> Vec<Paramete
 
 fn of_particles(scenario: &Scenario, model: &Model) -> Vec<Parameter> {
     let mut all = Vec::new();
-    let mut add =
-        |path: &str, name: &str, unit: &'static str, value: f64, range: SliderRange, vector: Option<Vector>| {
-            let live = !["oscillator.x0", "oscillator.v0"].contains(&path);
-            let direction =
-                vector.filter(|_| model.dimension > 1).map(|vector| vector.try_normalize().unwrap_or(Vector::NEG_Y));
-            all.push(Parameter { path: path.to_owned(), name: name.to_owned(), unit, value, range, live, direction });
-        };
-
     let tracked = &model.particles[model.track];
     let free = model.particles.iter().find(|particle| !particle.pinned).unwrap_or(tracked);
     let omega = model.springs.first().map_or(0.0, |spring| (spring.stiffness / free.mass).sqrt());
     if scenario.damping_form() == DampingForm::Dashpot {
-        add(
+        all.push(Parameter::new(
             "oscillator.dashpot",
             tr!(dashpot_c),
             "N·s/m",
             free.damping * free.mass,
             SliderRange::FromZero(100.0 * free.mass),
-            None,
-        );
+        ));
     } else if scenario.damping_form() == DampingForm::Ratio && omega > 0.0 {
-        add(
+        all.push(Parameter::new(
             "oscillator.damping_ratio",
             tr!(damping_ratio_zeta),
             "",
             free.damping / (2.0 * omega),
             SliderRange::FromZero(5.0),
-            None,
-        );
+        ));
     } else if model.particles.iter().all(|particle| particle.pinned || particle.damping == free.damping) {
         let own_rates = model.shape == Arrangement::Particles && scenario.has_own_damping();
-        add(
-            if own_rates { "particle.*.damping" } else { "damping" },
-            tr!(damping),
-            "1/s",
-            free.damping,
-            SliderRange::FromZero(100.0),
-            None,
-        );
+        let path = if own_rates { "particle.*.damping" } else { "damping" };
+        all.push(Parameter::new(path, tr!(damping), "1/s", free.damping, SliderRange::FromZero(100.0)));
     }
     let table = match model.shape {
         Arrangement::Oscillator => "oscillator",
@@ -115,35 +92,43 @@ fn of_particles(scenario: &Scenario, model: &Model) -> Vec<Parameter> {
         model.shape != Arrangement::Particles || model.springs.iter().all(|spring| spring.stiffness == stiffness)
     };
     if let Some(spring) = model.springs.first().filter(|spring| alike(spring.stiffness)) {
-        add(&format!("{table}.stiffness"), tr!(stiffness), "N/m", spring.stiffness, SliderRange::FromZero(100.0), None);
+        all.push(Parameter::new(
+            &format!("{table}.stiffness"),
+            tr!(stiffness),
+            "N/m",
+            spring.stiffness,
+            SliderRange::FromZero(100.0),
+        ));
     }
-    match model.shape {
-        Arrangement::Particles if tracked.pinned => {}
-        Arrangement::Particles => add(
-            &format!("particle.{}.mass", model.track + 1),
-            tr!(mass),
-            "kg",
-            tracked.mass,
-            SliderRange::Around(20.0, 20.0),
-            None,
-        ),
-        _ => add(&format!("{table}.mass"), tr!(mass), "kg", free.mass, SliderRange::Around(20.0, 20.0), None),
+    let range = SliderRange::Around(20.0, 20.0);
+    if model.shape != Arrangement::Particles {
+        all.push(Parameter::new(&format!("{table}.mass"), tr!(mass), "kg", free.mass, range));
+    } else if !tracked.pinned {
+        all.push(Parameter::new(&format!("particle.{}.mass", model.track + 1), tr!(mass), "kg", tracked.mass, range));
     }
     for number in model.describe_forces(model.track).into_iter().flat_map(|force| force.parameters) {
         if let Some((name, range)) = number.slider {
-            let vector = number.is_vector.then_some(number.value);
-            add(number.key, name, number.unit, number.size(model.dimension), range, vector);
+            let has_direction = number.is_vector && model.dimension > 1;
+            let direction = has_direction.then(|| number.value.try_normalize().unwrap_or(Vector::NEG_Y));
+            let size = number.size(model.dimension);
+            all.push(Parameter { direction, ..Parameter::new(number.key, name, number.unit, size, range) });
         }
     }
     if model.shape == Arrangement::Oscillator {
-        add("oscillator.x0", "x₀", "m", free.position.x, SliderRange::Signed(2.0), None);
-        add("oscillator.v0", "v₀", "m/s", free.velocity.x, SliderRange::Signed(10.0), None);
+        let position = Parameter::new("oscillator.x0", "x₀", "m", free.position.x, SliderRange::Signed(2.0));
+        let velocity = Parameter::new("oscillator.v0", "v₀", "m/s", free.velocity.x, SliderRange::Signed(10.0));
+        all.extend([position, velocity].map(|start| Parameter { live: false, ..start }));
     }
 
     all
 }
 
 impl Parameter {
+    /// A plain number that can change in mid-run.
+    fn new(path: &str, name: &str, unit: &'static str, value: f64, range: SliderRange) -> Self {
+        Self { path: path.to_owned(), name: name.to_owned(), unit, value, range, live: true, direction: None }
+    }
+
     /// The slider's ends, and its smallest positive value if it is logarithmic. `original` is the value in the scenario
     /// as it was opened.
     pub(super) fn slider_ends(&self, original: f64) -> (RangeInclusive<f64>, Option<f64>) {
