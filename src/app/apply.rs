@@ -1,7 +1,5 @@
 //! The one place where actions are carried out.
 
-use egui::Context;
-
 use super::App;
 use super::actions::{Action, Actions, Dialog, Preference};
 use super::homework::Homework;
@@ -10,14 +8,14 @@ use crate::plots::View;
 impl App {
     /// Carries out the actions in order, and empties the list.
     pub(super) fn apply(&mut self, actions: &mut Actions) {
-        let context = self.context.clone();
         for action in actions.take() {
-            self.carry_out(&context, action);
-            context.request_repaint();
+            self.carry_out(action);
+            self.context.request_repaint();
         }
     }
 
-    fn carry_out(&mut self, context: &Context, action: Action) {
+    fn carry_out(&mut self, action: Action) {
+        let context = &self.context;
         let session = &mut self.session;
         match action {
             Action::Seek(step) => session.seek(step),
@@ -42,7 +40,7 @@ impl App {
             Action::StartBeat(beat) => {
                 self.notices.dismiss();
                 // What a student tries within a lesson would crowd their own work out of the recent list.
-                if !session.shows_a_beat() {
+                if !session.provenance.is_a_beat {
                     self.set_work_aside();
                 }
                 self.session.start_beat(&beat);
@@ -111,7 +109,7 @@ impl App {
 
     /// Back to the scenario as it was opened.
     pub(crate) fn undo_everything(&mut self) {
-        self.session.change(&self.session.provenance().source.clone(), None);
+        self.session.change(&self.session.provenance.source.clone(), None);
         self.session.seek(self.session.scenario().steps() / 3);
     }
 }

@@ -133,9 +133,9 @@ impl App {
         if self.files.is_busy() {
             return;
         }
-        self.saving = Some((scenario.clone(), self.session.provenance().clone()));
+        self.saving = Some((scenario.clone(), self.session.provenance.clone()));
         let job = FileJob::Text(scenario.to_toml().to_owned());
-        match &self.session.provenance().origin {
+        match &self.session.provenance.origin {
             Origin::File(path) if !ask => self.files.save_to(ctx, path, job),
             _ => self.files.save(ctx, &format!("{}.toml", self.session.stem()), job),
         }
@@ -153,13 +153,9 @@ impl App {
                     });
                     // Another scenario may have been opened while the dialog was.
                     if let Some((source, _)) =
-                        self.saving.take().filter(|(_, before)| before == self.session.provenance())
+                        self.saving.take().filter(|(_, before)| *before == self.session.provenance)
                     {
-                        self.session.set_provenance(Provenance {
-                            origin: Origin::File(path),
-                            source,
-                            is_a_beat: false,
-                        });
+                        self.session.provenance = Provenance { origin: Origin::File(path), source, is_a_beat: false };
                     }
                 }
                 // The dialog would hide the error.

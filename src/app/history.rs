@@ -15,23 +15,8 @@ const PART_BYTES: u64 = 80;
 pub(crate) struct Provenance {
     pub origin: Origin,
     pub source: Scenario,
-    /// Whether a lesson set it.
+    /// Whether the scenario is a lesson's, with any changes since.
     pub is_a_beat: bool,
-}
-
-impl Provenance {
-    /// What to call files that come of `scenario`, which is the source as it has been edited.
-    pub(super) fn stem(&self, scenario: &Scenario) -> String {
-        match &self.origin {
-            // A built-in loses its title when other equations are typed over it.
-            Origin::Builtin(_) if scenario.title().is_none() && scenario.system().typed_motion().next().is_some() => {
-                "equations".to_owned()
-            }
-            Origin::Builtin(name) => (*name).to_owned(),
-            Origin::File(path) => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-            Origin::Elsewhere => "scenario".to_owned(),
-        }
-    }
 }
 
 /// One step of undo. Opening another scenario is one too, so nothing is lost by it.

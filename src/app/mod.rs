@@ -72,7 +72,7 @@ pub(crate) struct App {
     files: files::Files,
     /// The scenario that is on its way to a file, and where it had come from.
     saving: Option<(Scenario, history::Provenance)>,
-    /// Without menus or sliders, for a frame in a course page.
+    /// Without menus or sliders, for a frame in a course page. It must leave the reader's own work alone.
     embedded: bool,
 
     stage: stage::Stage,

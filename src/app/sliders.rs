@@ -31,7 +31,7 @@ impl Sliders {
 
     pub(crate) fn show(&mut self, ui: &mut Ui, session: &Session, actions: &mut Actions) {
         let from = self.from_here.then(|| session.step());
-        let originals = parameters(&session.provenance().source, None);
+        let originals = parameters(&session.provenance.source, None);
         ui.spacing_mut().item_spacing.y = 1.0;
         for parameter in parameters(session.scenario(), from) {
             let original =

@@ -11,7 +11,7 @@ use super::lessons::Lessons;
 use super::scene_tools::{Change, SceneContext, SceneTools};
 use super::session::Session;
 use super::studies::StudyView;
-use super::{notices, truth_line};
+use super::{notices, theme, truth_line};
 use crate::figure::{Ink, Layer, PanelId, Series};
 use crate::plots::{self, Curves, Family, PlotKind, View};
 
@@ -80,11 +80,7 @@ impl Stage {
         }
         let mut narrow = None;
         if session.inspecting {
-            let em = if lessons.is_presenting() {
-                style.type_size as f32
-            } else {
-                egui::TextStyle::Body.resolve(ui.style()).size
-            };
+            let em = if lessons.is_presenting() { style.type_size as f32 } else { theme::em(ui) };
             let room = ui.available_width();
             let inspect = |ui: &mut Ui| {
                 if lessons.is_presenting() {
@@ -111,7 +107,7 @@ impl Stage {
         let view = narrow.as_ref().unwrap_or(view);
         if view.kind.family() == Family::Study {
             let change = actions.with_view(view, |view, _| {
-                self.studies.show(ui, (session.timeline().setup(), session.frame_budget()), view, style)
+                self.studies.show(ui, (session.timeline().setup(), session.frame), view, style)
             });
             return ask_for(change, Id::unique("study point"), actions);
         }

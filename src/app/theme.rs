@@ -36,6 +36,11 @@ pub(crate) fn bold(text: impl Into<String>) -> RichText {
     RichText::new(text).family(fonts::bold())
 }
 
+/// The size of the body text in `ui`, in points.
+pub(crate) fn em(ui: &Ui) -> f32 {
+    TextStyle::Body.resolve(ui.style()).size
+}
+
 pub(crate) fn install(ctx: &Context) {
     fonts::install_fonts(ctx);
     // Where the system has no preference: projectors show dark on light best.

@@ -43,25 +43,17 @@ fn buttons(ui: &mut Ui, session: &Session, actions: &mut Actions) {
         ui.add(button).accessible_name(name).on_hover_text(format!("{name}  ({key})")).clicked()
     };
     ui.spacing_mut().item_spacing.x = 4.0;
-    if small(ui, "⏮", tr!(reset), "R") {
-        actions.push(Action::Reset);
-    }
-    if small(ui, "−1", tr!(step_back), ",") {
-        actions.push(Action::Nudge(-1));
-    }
+    actions.push_if(small(ui, "⏮", tr!(reset), "R"), Action::Reset);
+    actions.push_if(small(ui, "−1", tr!(step_back), ","), Action::Nudge(-1));
     let (sign, name) = if session.is_playing() { ("⏸", tr!(pause)) } else { ("▶", tr!(play)) };
     let text = theme::bold(format!("{sign}  {name}")).size(16.0).color(theme::colour(ui, Ink::Background));
     let play = Button::new(text).fill(ui.visuals().hyperlink_color).min_size(vec2(96.0, 32.0));
     if ui.add(play).accessible_name(name).on_hover_text(format!("{name}  ({})", tr!(space))).clicked() {
         actions.push(Action::TogglePlay);
     }
-    if small(ui, "+1", tr!(step_forward), ".") {
-        actions.push(Action::Nudge(1));
-    }
+    actions.push_if(small(ui, "+1", tr!(step_forward), "."), Action::Nudge(1));
     ui.spacing_mut().item_spacing.x = 8.0;
-    if small(ui, "⏭", tr!(go_to_the_end), "End") {
-        actions.push(Action::Seek(u64::MAX));
-    }
+    actions.push_if(small(ui, "⏭", tr!(go_to_the_end), "End"), Action::Seek(u64::MAX));
 }
 
 /// Time `t` with enough decimals to tell steps apart, and always as many, so that the text holds still.

@@ -29,7 +29,7 @@ fn file_name(session: &Session, settings: &FigureSettings, extension: &str) -> S
 
 impl ExportDialog {
     fn command(&self, session: &Session, settings: &FigureSettings) -> PlotCommand {
-        let provenance = session.provenance();
+        let provenance = &session.provenance;
         let name = file_name(session, settings, self.format.extension());
         let mut command =
             export::command((&provenance.origin, &provenance.source), session.scenario(), settings, &name);

@@ -33,10 +33,9 @@ enum DialogState {
     Working(Progress, Receiver<Result<News>>, Instant),
 }
 
-#[derive(Default)]
 pub(crate) struct Files {
     state: DialogState,
-    chooser: Chooser,
+    ask: Box<Ask>,
 }
 
 /// Waits for the paths that the user chooses. It runs on another thread.
@@ -45,29 +44,25 @@ type Answer = Box<dyn FnOnce() -> Vec<PathBuf> + Send>;
 /// Asks the user for a path, given whether it is for saving, and a name to suggest.
 type Ask = dyn Fn(bool, &str) -> Answer;
 
-struct Chooser(Box<Ask>);
-
-impl Chooser {
-    /// The system's own dialog.
-    fn of_the_system(dialog: AsyncFileDialog) -> Self {
-        fn paths(files: impl IntoIterator<Item = FileHandle>) -> Vec<PathBuf> {
-            files.into_iter().map(|file| file.path().to_owned()).collect()
-        }
-        Self(Box::new(move |is_for_saving, name| {
-            if is_for_saving {
-                let chosen = dialog.clone().set_file_name(name).save_file();
-                Box::new(|| paths(pollster::block_on(chosen)))
-            } else {
-                let chosen = dialog.clone().pick_files();
-                Box::new(|| paths(pollster::block_on(chosen).unwrap_or_default()))
-            }
-        }))
+/// The system's own dialog.
+fn system_dialog(dialog: AsyncFileDialog) -> Box<Ask> {
+    fn paths(files: impl IntoIterator<Item = FileHandle>) -> Vec<PathBuf> {
+        files.into_iter().map(|file| file.path().to_owned()).collect()
     }
+    Box::new(move |is_for_saving, name| {
+        if is_for_saving {
+            let chosen = dialog.clone().set_file_name(name).save_file();
+            Box::new(|| paths(pollster::block_on(chosen)))
+        } else {
+            let chosen = dialog.clone().pick_files();
+            Box::new(|| paths(pollster::block_on(chosen).unwrap_or_default()))
+        }
+    })
 }
 
-impl Default for Chooser {
+impl Default for Files {
     fn default() -> Self {
-        Self::of_the_system(AsyncFileDialog::new())
+        Self { state: DialogState::Idle, ask: system_dialog(AsyncFileDialog::new()) }
     }
 }
 
@@ -152,17 +147,17 @@ impl Files {
     /// With a stand-in for the system's dialog, which tests must not put on the desktop of whoever runs them.
     #[cfg(test)]
     pub(crate) fn asking(ask: fn(bool, &str) -> Answer) -> Self {
-        Self { state: DialogState::Idle, chooser: Chooser(Box::new(ask)) }
+        Self { state: DialogState::Idle, ask: Box::new(ask) }
     }
 
     /// Gives the dialogs an owner, so that they stay in front of that window, even when it fills the screen.
     pub(crate) fn belong_to(&mut self, window: &eframe::CreationContext) {
-        self.chooser = Chooser::of_the_system(AsyncFileDialog::new().set_parent(window));
+        self.ask = system_dialog(AsyncFileDialog::new().set_parent(window));
     }
 
     fn choose(&mut self, ctx: &Context, request: FileRequest, name: &str) {
         if !self.is_busy() {
-            let chosen = spawn(ctx, (self.chooser.0)(!matches!(request, FileRequest::Open), name));
+            let chosen = spawn(ctx, (self.ask)(!matches!(request, FileRequest::Open), name));
             self.state = DialogState::Choosing(request, name.to_owned(), chosen, Instant::now());
         }
     }

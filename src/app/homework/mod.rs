@@ -4,12 +4,12 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use egui::{ComboBox, Context, ProgressBar, RichText, ScrollArea, TextEdit, Ui};
+use egui::{ComboBox, Context, ProgressBar, ScrollArea, TextEdit, Ui};
 use serde_json::{Value, json};
 
 use super::actions::{Action, Actions};
 use super::files::{FileJob, Marked, Marking, PackedFile, Task};
-use super::{fonts, theme};
+use super::theme;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::{Lang, tr};
 use crate::figure::Ink;
@@ -64,6 +64,7 @@ impl Results {
     }
 }
 
+#[derive(Default)]
 pub(crate) struct Homework {
     /// Its `only` is the file whose data is on the plots.
     marking: Marking,
@@ -91,13 +92,7 @@ impl Homework {
             .map(|file| file.0.clone())
             .filter(|name| files.len() == 1 && roster.is_none() && !name.to_lowercase().ends_with(".zip"));
         let class = only.is_none().then(Results::default);
-        Self {
-            marking: Marking { files, roster, only, ..Marking::default() },
-            one: Results::default(),
-            class,
-            waiting: None,
-            rows_before: None,
-        }
+        Self { marking: Marking { files, roster, only, ..Marking::default() }, class, ..Self::default() }
     }
 
     /// A class is not stored, since the marks of others should not stay behind in a browser.
@@ -108,7 +103,7 @@ impl Homework {
 
     pub(super) fn resume(stored: &Value) -> Option<Self> {
         let marking: Marking = serde_json::from_value(stored.clone()).ok()?;
-        Some(Self { marking, one: Results::default(), class: None, waiting: None, rows_before: None })
+        Some(Self { marking, ..Self::default() })
     }
 
     fn ink(&self, outcome: Outcome) -> Ink {
@@ -191,7 +186,7 @@ impl Homework {
 
     fn controls(&mut self, ui: &mut Ui, scenario: &Scenario, actions: &mut Actions) {
         if let (Some(name), None) = (&self.marking.only, &self.class) {
-            ui.label(RichText::new(name.chars().take(40).collect::<String>()).family(fonts::bold()));
+            ui.label(theme::bold(name.chars().take(40).collect::<String>()));
         }
         let mut again = self.choose_method(ui, scenario);
         let label = ui.label(tr!(columns_label));
@@ -200,14 +195,11 @@ impl Homework {
         again |= ui.add(field).labelled_by(label.id).lost_focus();
         if let Some(class) = &mut self.class {
             let reports = class.reports().iter().map(|(report, _)| report);
-            if ui.add_enabled(!class.reports().is_empty(), egui::Button::new(tr!(save_the_marks))).clicked() {
-                let table = actions.check(crate::homework::table(reports));
-                table.into_iter().for_each(|table| {
-                    actions.write(
-                        "marks.csv".to_owned(),
-                        FileJob::Text(format!("\u{feff}{}", String::from_utf8_lossy(&table))),
-                    )
-                });
+            if ui.add_enabled(!class.reports().is_empty(), egui::Button::new(tr!(save_the_marks))).clicked()
+                && let Some(table) = actions.check(crate::homework::table(reports))
+            {
+                let text = format!("\u{feff}{}", String::from_utf8_lossy(&table));
+                actions.write("marks.csv".to_owned(), FileJob::Text(text));
             }
             // A student's own numbers on the screen are no change to the class's scenario.
             let is_a_students = |own: &Option<String>| own.as_deref() == Some(scenario.to_toml());
@@ -282,7 +274,7 @@ impl Homework {
         for verdict in &report.verdicts {
             let colour = theme::colour(ui, self.ink(verdict.outcome));
             let Some((outcome, rest)) = verdict.sentences.split_first() else { continue };
-            ui.label(RichText::new(outcome).family(fonts::bold()).color(colour));
+            ui.label(theme::bold(outcome).color(colour));
             // The flag is a field here.
             ui.label(rest.join(" ").replace("--columns", &format!("“{}”", tr!(columns_label))));
         }

@@ -1,10 +1,10 @@
 //! A step's lines, typeset, with their equals signs under one another.
 
-use egui::{Color32, Frame, Margin, RichText, Sense, Stroke, TextStyle, Ui, vec2};
+use egui::{Color32, Frame, Margin, RichText, Sense, Stroke, Ui, vec2};
 
 use super::walk::Side;
 use crate::analysis::explain::{Line, Pair};
-use crate::app::{fonts, formula};
+use crate::app::{fonts, formula, theme};
 use crate::base::i18n::tr;
 
 /// The size of a line, and of what is said about it, in multiples of the body text.
@@ -24,10 +24,10 @@ pub(super) fn show(
     ui.spacing_mut().item_spacing.y = 2.0;
     // A short method has room for type that the back row can read.
     let is_short = sides.len() == 1
-        && ui.available_width() > 40.0 * TextStyle::Body.resolve(ui.style()).size
+        && ui.available_width() > 40.0 * theme::em(ui)
         && rows.len() <= 6
         && sides[0].step.given.iter().all(|line| !line.result.plain.contains(','));
-    let body = TextStyle::Body.resolve(ui.style()).size * if is_short { 1.2 } else { 1.0 };
+    let body = theme::em(ui) * if is_short { 1.2 } else { 1.0 };
     let width = |ui: &Ui, line: &Line| formula::layout(ui, &line.name.tex, false).map_or(0.0, |name| name.width);
     let widest = sides.iter().flat_map(|side| &side.step.lines).map(|line| width(ui, line)).fold(0.0, f32::max);
     let indent = widest.min(4.0) * MAIN * body;
@@ -36,7 +36,7 @@ pub(super) fn show(
         ui.columns(sides.len(), |columns| {
             for ((ui, side), colour) in columns.iter_mut().zip(sides).zip(colours) {
                 if sides.len() > 1 {
-                    ui.label(RichText::new(&side.name).family(fonts::bold()).color(*colour));
+                    ui.label(theme::bold(&side.name).color(*colour));
                 }
                 for note in &side.step.notes {
                     remark(ui, note, ui.visuals().warn_fg_color);
@@ -127,7 +127,7 @@ fn show_line(ui: &mut Ui, line: &Line, is_worked: bool, indent: f32, body: f32) 
 }
 
 fn remark(ui: &mut Ui, text: &str, colour: Color32) {
-    let size = 0.9 * TextStyle::Body.resolve(ui.style()).size;
+    let size = 0.9 * theme::em(ui);
     // In a column the text would be justified, with gaps between its letters.
     ui.vertical(|ui| ui.add(egui::Label::new(RichText::new(text.replace('`', "")).size(size).color(colour)).wrap()));
 }
@@ -135,7 +135,7 @@ fn remark(ui: &mut Ui, text: &str, colour: Color32) {
 fn chain(ui: &mut Ui, line: &Line, is_worked: bool, indent: f32, size: f32) {
     let strong = ui.visuals().strong_text_color();
     // Thin strokes need more contrast than the colour of a link has.
-    let answer = crate::app::theme::pick(ui, [0, 70, 190], [125, 195, 255]);
+    let answer = theme::pick(ui, [0, 70, 190], [125, 195, 255]);
     let equals = |side: &crate::analysis::explain::Written, colour| (format!("{{}}= {}", side.tex), colour);
     let mut pieces = vec![(line.name.tex.clone(), strong)];
     pieces.extend(line.formulas.iter().map(|formula| equals(formula, strong)));

@@ -12,6 +12,7 @@ use egui::{ComboBox, Ui};
 
 use self::steps::Steps;
 use self::walk::Walk;
+use crate::app::theme;
 use crate::base::i18n::tr;
 use crate::figure::Style;
 use crate::run::Timeline;
@@ -48,7 +49,7 @@ impl Inspector {
             {
                 ui.selectable_value(&mut self.tab, tab, name);
             }
-            if ui.max_rect().width() < 46.0 * egui::TextStyle::Body.resolve(ui.style()).size {
+            if ui.max_rect().width() < 46.0 * theme::em(ui) {
                 ui.end_row();
             } else {
                 ui.separator();
@@ -93,5 +94,5 @@ fn choose(ui: &mut Ui, name: &str, lane: &mut Option<usize>, scenario: &Scenario
                 ui.selectable_value(lane, choice, text(choice));
             }
         });
-    ui.ctx().accesskit_node_builder(shown.response.id, |node| node.set_label(name));
+    shown.response.accessible_name(name);
 }

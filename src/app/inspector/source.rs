@@ -1,10 +1,9 @@
 //! The text that a method really runs from.
 
-use egui::{RichText, ScrollArea, TextStyle, Ui};
+use egui::{ScrollArea, TextStyle, Ui};
 use egui_extras::syntax_highlighting::{CodeTheme, TokenType, highlight};
 
-use crate::app::clipboard;
-use crate::app::fonts;
+use crate::app::{clipboard, theme};
 use crate::base::i18n::tr;
 use crate::methods::Builtin;
 use crate::scenario::LaneSpec;
@@ -31,12 +30,12 @@ pub(super) fn show(ui: &mut Ui, spec: &LaneSpec) {
         (TokenType::Literal, [[20; 3], [235; 3]]),
         (TokenType::Punctuation, [[70; 3], [195; 3]]),
     ] {
-        theme.format_mut(token).color = crate::app::theme::pick(ui, light, dark);
+        theme.format_mut(token).color = theme::pick(ui, light, dark);
     }
     ScrollArea::both().id_salt(spec.id()).auto_shrink(false).show(ui, |ui| {
         for (name, text) in files {
             ui.horizontal(|ui| {
-                ui.label(RichText::new(name).family(fonts::bold()));
+                ui.label(theme::bold(name));
                 if ui.button(tr!(copy_code)).clicked() {
                     clipboard::copy_text(ui.ctx(), text.to_owned());
                 }

@@ -8,7 +8,7 @@ use super::{lines, plane};
 use crate::analysis::explain::{self, Explanation, Pair, PhaseState};
 use crate::app::field::dragged;
 use crate::app::figure_view::{self, FigureView};
-use crate::app::fonts;
+use crate::app::theme::{self, em};
 use crate::base::i18n::{Lang, tr};
 
 use crate::base::text::number;
@@ -130,7 +130,7 @@ impl Walk {
         let scenario = &now.setup().scenario;
         let rows = sheet.rows.len();
         let title = tr!(step_from_to, from = sheet.key.0, to = sheet.key.0 + 1);
-        ui.label(RichText::new(title).family(fonts::bold()));
+        ui.label(theme::bold(title));
         if let Some(name) = &scenario.system().chosen_particle {
             ui.label(crate::base::error::quote(name).trim_matches('`'));
         }
@@ -163,7 +163,7 @@ impl Walk {
             self.worked = None;
         }
         // The label stays beside its box.
-        if ui.available_size_before_wrap().x < 8.0 * egui::TextStyle::Body.resolve(ui.style()).size {
+        if ui.available_size_before_wrap().x < 8.0 * em(ui) {
             ui.end_row();
         } else {
             ui.separator();
@@ -257,22 +257,18 @@ impl Walk {
     }
 }
 
-fn em(ui: &Ui) -> f32 {
-    egui::TextStyle::Body.resolve(ui.style()).size
-}
-
 fn show_outcome(ui: &mut Ui, sides: &[Side], colours: &[egui::Color32], symbols: crate::scenario::Symbols) {
     let outcomes: Vec<_> = sides.iter().map(|side| side.step.outcome(number::pretty)).collect();
     let Some(first) = outcomes.first() else { return };
     // The names take about ten em and a number eight; vectors wrap in what is left.
-    let size = (ui.available_width() / 19.5).floor().max(12.0).min(egui::TextStyle::Body.resolve(ui.style()).size);
+    let size = (ui.available_width() / 19.5).floor().max(12.0).min(em(ui));
     ui.style_mut().override_font_id = Some(egui::FontId::proportional(size));
     let widest = ((ui.available_width() - 11.0 * size) / sides.len() as f32 - GAP).max(8.0 * size);
     egui::Grid::new("outcome").striped(true).min_row_height(0.0).spacing([GAP, 1.0]).show(ui, |ui| {
         if sides.len() > 1 {
             ui.label("");
             for (side, colour) in sides.iter().zip(colours) {
-                ui.label(RichText::new(&side.name).family(fonts::bold()).color(*colour));
+                ui.label(theme::bold(&side.name).color(*colour));
             }
             ui.end_row();
         }

@@ -9,6 +9,7 @@ use super::{LessonSource, OpenLesson, prose};
 use crate::app::theme;
 use crate::base::i18n::tr;
 use crate::document::lesson::{AnswerKey, Exercise, Pictures, Reply, plain_words};
+use crate::document::link::Course;
 use crate::figure::Ink;
 
 /// Characters.
@@ -30,7 +31,7 @@ impl OpenLesson {
     /// A built-in lesson is the same one in every language.
     fn key(&self) -> String {
         match self.source {
-            LessonSource::Builtin(name) => name.to_owned(),
+            LessonSource::Course(Course::Builtin(name)) => name.to_owned(),
             _ => format!("{}: {}", self.lesson.name, self.lesson.title),
         }
     }
@@ -40,7 +41,7 @@ impl OpenLesson {
         let earlier = self.lesson.beats[..index].iter().filter(|beat| beat.exercise.is_some());
         let heading = &self.lesson.beats[index].heading;
         match self.source {
-            LessonSource::Builtin(_) => (earlier.count() + 1).to_string(),
+            LessonSource::Course(Course::Builtin(_)) => (earlier.count() + 1).to_string(),
             _ => format!("{heading} {}", earlier.filter(|beat| beat.heading == *heading).count() + 1),
         }
     }

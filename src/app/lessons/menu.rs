@@ -10,6 +10,7 @@ use crate::app::menus::item;
 use crate::app::session::Session;
 use crate::base::i18n::{Lang, tr};
 use crate::document::lesson::{self, BUILTINS, BuiltinLesson, Edition, HandoutFormat};
+use crate::document::link::Course;
 
 /// Each group's name, and the number of its last lesson.
 fn groups() -> [(&'static str, u32); 5] {
@@ -42,7 +43,7 @@ impl Lessons {
         ui.separator();
         actions.push_if(item(ui, tr!(open_a_lesson), ""), Action::PickFile);
         if item(ui, tr!(add_this_view_as_a_beat), "") {
-            let provenance = session.provenance();
+            let provenance = &session.provenance;
             let text = lesson::beat_text(&provenance.origin, &provenance.source, session.scenario(), &session.view);
             clipboard::copy_text(ui.ctx(), text.clone());
             self.dialog = Some(LessonDialog::NewBeat(text));
@@ -57,7 +58,7 @@ impl Lessons {
     }
 
     pub(super) fn start_builtin(&mut self, builtin: &BuiltinLesson, actions: &mut Actions) {
-        let source = LessonSource::Builtin(builtin.name);
+        let source = LessonSource::Course(Course::Builtin(builtin.name));
         self.watch = None;
         self.start(source.clone(), source.read(), actions);
     }

@@ -11,6 +11,7 @@ use crate::app::sliders::Sliders;
 use crate::app::theme;
 use crate::base::i18n::tr;
 use crate::document::lesson::BUILTINS;
+use crate::document::link::Course;
 use crate::figure::Ink;
 
 impl Lessons {
@@ -79,7 +80,8 @@ impl Lessons {
         let Some(open) = &self.open else { return };
         let index = open.index;
         let is_last = open.is_last();
-        let mut rest = BUILTINS.iter().skip_while(|builtin| open.source != LessonSource::Builtin(builtin.name));
+        let mut rest =
+            BUILTINS.iter().skip_while(|builtin| open.source != LessonSource::Course(Course::Builtin(builtin.name)));
         let sequel = rest.nth(1).filter(|_| is_last);
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
@@ -136,10 +138,10 @@ impl OpenLesson {
             });
         }
         let beat = self.beat();
-        let size = egui::TextStyle::Body.resolve(ui.style()).size;
+        let size = theme::em(ui);
         let place = format!("{} {}/{}", beat.role.label(), self.index + 1, self.lesson.beats.len());
         let place = theme::bold(place).color(ui.visuals().hyperlink_color);
-        let heading = theme::bold(&beat.heading).heading().family(crate::app::fonts::bold());
+        let heading = theme::bold(&beat.heading).heading();
         if ui.available_width() > 36.0 * size {
             ui.horizontal_wrapped(|ui| (ui.label(place.heading()), ui.label(heading)));
         } else {

@@ -11,19 +11,10 @@ use crate::document::lesson::Beat;
 
 use crate::document::link::{Content, Course, Link};
 
-impl From<Course> for LessonSource {
-    fn from(course: Course) -> Self {
-        match course {
-            Course::Builtin(name) => Self::Builtin(name),
-            Course::Carried(parcel) => Self::Carried(parcel),
-        }
-    }
-}
-
 impl OpenLesson {
     fn course(&self) -> Course {
         match self.source {
-            LessonSource::Builtin(name) => Course::Builtin(name),
+            LessonSource::Course(Course::Builtin(name)) => Course::Builtin(name),
             _ => Course::Carried(self.lesson.parcel()),
         }
     }
@@ -57,7 +48,7 @@ impl Lessons {
 
     /// Gives the beat, for the session to start.
     pub(in crate::app) fn open_beat(&mut self, course: Course, index: usize) -> Result<Beat> {
-        let source = LessonSource::from(course);
+        let source = LessonSource::Course(course);
         let open = OpenLesson::new(source.read()?, source, index);
         let beat = open.beat().clone();
         (self.sliders, self.watch) = (open.needs_sliders() && !self.presenting, None);
@@ -77,7 +68,7 @@ impl Lessons {
             .map(PathBuf::from)
             .map(LessonSource::File)
             .into_iter()
-            .chain(course.map(LessonSource::from));
+            .chain(course.map(LessonSource::Course));
         if let Some((lesson, source)) = sources.find_map(|source| Some((source.read().ok()?, source))) {
             self.watch = source.watch();
             self.open = Some(OpenLesson::new(lesson, source, index));

@@ -144,14 +144,14 @@ fn picture(ui: &mut Ui, picture: &Arc<Illustration>, description: &str, type_siz
 
 /// Makes `size` points the body size of `ui`, with the other styles in proportion.
 pub(in crate::app) fn set_size(ui: &mut Ui, size: f32) {
-    let factor = size / TextStyle::Body.resolve(ui.style()).size;
+    let factor = size / theme::em(ui);
     for font in ui.style_mut().text_styles.values_mut() {
         font.size = (2.0 * font.size * factor).round() / 2.0;
     }
 }
 
 pub(super) fn show(ui: &mut Ui, markdown: &str, pictures: &Pictures) {
-    let size = TextStyle::Body.resolve(ui.style()).size;
+    let size = theme::em(ui);
     let width = ui.available_width();
     let formula = move |ui: &mut Ui, tex: &str, inline: bool| {
         let formula = FormulaLabel::new(tex).display(!inline);

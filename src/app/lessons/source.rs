@@ -7,24 +7,23 @@ use egui::Context;
 
 use crate::base::error::Result;
 use crate::base::i18n::Lang;
-use crate::document::lesson::{Lesson, Parcel};
+use crate::document::lesson::Lesson;
+use crate::document::link::Course;
 
 const POLL_SECONDS: f64 = 1.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum LessonSource {
-    Builtin(&'static str),
+    /// A built-in lesson, or one from a link.
+    Course(Course),
     File(PathBuf),
-    /// From a link.
-    Carried(Parcel),
 }
 
 impl LessonSource {
     pub(super) fn read(&self) -> Result<Lesson> {
         match self {
-            Self::Builtin(name) => Lesson::builtin(name, Lang::current()),
+            Self::Course(course) => course.lesson(),
             Self::File(path) => Lesson::open(path),
-            Self::Carried(parcel) => parcel.open(),
         }
     }
 
@@ -41,7 +40,7 @@ impl LessonSource {
 
     pub(super) fn watch(&self) -> Option<Watch> {
         match self {
-            Self::Builtin(_) | Self::Carried(_) => None,
+            Self::Course(_) => None,
             Self::File(path) => Watch::of(path),
         }
     }

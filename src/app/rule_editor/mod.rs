@@ -36,7 +36,7 @@ pub(crate) struct RuleEditor {
     /// With the text that it is for.
     card: Option<(String, ReportCard)>,
     /// Unfinished drafts that others have taken the place of, as the settings hold them.
-    displaced: Vec<Value>,
+    pub displaced: Vec<Value>,
 }
 
 impl RuleEditor {
@@ -84,10 +84,6 @@ impl RuleEditor {
         let running = self.draft.running.as_ref().map(Rule::id);
         let draft = json!({"name": self.draft.name, "text": self.draft.text, "running": running, "open": self.open});
         if self.draft.text.is_empty() { Value::Null } else { draft }
-    }
-
-    pub(crate) fn take_displaced(&mut self) -> Vec<Value> {
-        std::mem::take(&mut self.displaced)
     }
 
     pub(crate) fn resume(&mut self, scenario: &Scenario, stored: &Value) {

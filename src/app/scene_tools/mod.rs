@@ -11,6 +11,7 @@ use egui::{Pos2, Ui};
 pub(super) use pointer::distance_to;
 use touch::Touch;
 
+use crate::app::theme;
 use crate::base::error::Result;
 use crate::base::i18n::tr;
 use crate::plots::scene::Options;
@@ -149,7 +150,7 @@ impl SceneTools {
             }
             ui.toggle_value(&mut self.exact_open, tr!(more));
             // Only where it fits, so that choosing a tool never moves the scenes.
-            if ui.available_size_before_wrap().x > 19.0 * egui::TextStyle::Body.resolve(ui.style()).size {
+            if ui.available_size_before_wrap().x > 19.0 * theme::em(ui) {
                 ui.weak(self.tool.words()[1]);
             }
         });

@@ -9,7 +9,7 @@ use super::history::{History, Provenance};
 
 use crate::base::progress::Budget;
 use crate::document::lesson::Beat;
-use crate::document::{Experiment, FigureSettings};
+use crate::document::{Experiment, FigureSettings, Origin};
 use crate::plots::{self, View};
 use crate::run::Timeline;
 use crate::scenario::Scenario;
@@ -26,7 +26,7 @@ pub(crate) struct Session {
     pub page: FigureSettings,
     /// Whether the step inspector is open.
     pub inspecting: bool,
-    provenance: Provenance,
+    pub provenance: Provenance,
     /// The step that the cursor is at or on its way to.
     target: u64,
     /// The cursor in simulated seconds. It runs between steps, and outlasts changes of dt.
@@ -38,7 +38,7 @@ pub(crate) struct Session {
     /// Real seconds for which to go on saying that playback cannot keep up.
     slowed: f64,
     /// What is left of this frame's time.
-    frame: Budget,
+    pub frame: Budget,
     /// Whether the scenario has changed in this frame, which leaves no time for more.
     has_changed: bool,
     history: History,
@@ -101,11 +101,6 @@ impl Session {
         self.inspecting = beat.inspect;
     }
 
-    /// Whether the scenario is a lesson's, with any changes since.
-    pub(crate) fn shows_a_beat(&self) -> bool {
-        self.provenance.is_a_beat
-    }
-
     pub(crate) fn begin_frame(&mut self) {
         self.has_changed = false;
         self.frame = Budget::millis(FRAME_BUDGET);
@@ -116,10 +111,6 @@ impl Session {
         let is_under_way =
             self.gesture.is_some() || self.catching_up().is_some() || self.timeline.setup().reference.is_pending();
         is_under_way && self.frame.is_spent()
-    }
-
-    pub(crate) fn frame_budget(&self) -> Budget {
-        self.frame
     }
 
     pub(crate) fn timeline(&self) -> &Timeline {
@@ -135,17 +126,18 @@ impl Session {
         FigureSettings { view: self.view.clone(), ..self.page.clone() }
     }
 
-    pub(crate) fn provenance(&self) -> &Provenance {
-        &self.provenance
-    }
-
     /// What to call files that come of the scenario.
     pub(crate) fn stem(&self) -> String {
-        self.provenance.stem(self.scenario())
-    }
-
-    pub(crate) fn set_provenance(&mut self, provenance: Provenance) {
-        self.provenance = provenance;
+        let scenario = self.scenario();
+        match &self.provenance.origin {
+            // A built-in loses its title when other equations are typed over it.
+            Origin::Builtin(_) if scenario.title().is_none() && scenario.system().typed_motion().next().is_some() => {
+                "equations".to_owned()
+            }
+            Origin::Builtin(name) => (*name).to_owned(),
+            Origin::File(path) => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            Origin::Elsewhere => "scenario".to_owned(),
+        }
     }
 
     /// The step that the cursor is at or on its way to.

@@ -31,7 +31,7 @@ pub(super) fn experiment(work: &Value) -> Option<Experiment> {
 impl App {
     /// Whether the experiment is more than a built-in, a file or a beat as it was opened.
     fn has_own_experiment(&self) -> bool {
-        let (session, provenance) = (&self.session, self.session.provenance());
+        let (session, provenance) = (&self.session, &self.session.provenance);
         let can_be_reopened = match provenance.origin {
             Origin::Builtin(_) => true,
             Origin::File(_) => cfg!(not(target_arch = "wasm32")),
@@ -39,12 +39,12 @@ impl App {
         };
         let has_words =
             session.view.words != Default::default() || !session.view.y.is_empty() || !session.page.title.is_empty();
-        provenance.source != *session.scenario() || (!session.shows_a_beat() && (!can_be_reopened || has_words))
+        provenance.source != *session.scenario() || (!provenance.is_a_beat && (!can_be_reopened || has_words))
     }
 
     pub(super) fn work(&self) -> Value {
         let (session, scenario) = (&self.session, self.session.scenario());
-        let origin = match &session.provenance().origin {
+        let origin = match &session.provenance.origin {
             Origin::Builtin(name) => Some((*name).to_owned()),
             Origin::File(path) => std::path::absolute(path).ok().map(|path| path.display().to_string()),
             Origin::Elsewhere => None,
@@ -95,7 +95,7 @@ impl App {
 
     /// Keeps each unfinished rule that another has taken the place of, as a recent experiment of its own.
     pub(in crate::app) fn keep_displaced_drafts(&mut self) {
-        for draft in self.editor.take_displaced() {
+        for draft in std::mem::take(&mut self.editor.displaced) {
             let name = draft["name"].as_str().unwrap_or_default().to_owned();
             let mut work = self.work();
             work["id"] = new_id().into();
@@ -110,20 +110,13 @@ impl App {
     /// Brings back all but the experiment, which is on screen already.
     pub(super) fn resume(&mut self, work: &Value) {
         if let Some(source) = work["origin"].as_str().and_then(|name| Experiment::open(name.as_ref()).ok()) {
-            self.session.set_provenance(Provenance {
-                origin: source.origin,
-                source: source.scenario,
-                is_a_beat: false,
-            });
+            self.session.provenance = Provenance { origin: source.origin, source: source.scenario, is_a_beat: false };
         }
         self.lessons.close();
         self.lessons.resume(&work["lesson"]);
         if let Some(beat) = self.lessons.beat().filter(|_| work["origin"].is_null()) {
-            self.session.set_provenance(Provenance {
-                origin: Origin::Elsewhere,
-                source: beat.scenario.clone(),
-                is_a_beat: true,
-            });
+            self.session.provenance =
+                Provenance { origin: Origin::Elsewhere, source: beat.scenario.clone(), is_a_beat: true };
         }
         self.session.seek(work["step"].as_u64().unwrap_or(0));
         self.session.speed =

@@ -46,35 +46,21 @@ struct SharedLink {
     has_address: bool,
 }
 
-/// What a link can lead to.
-#[derive(Clone, Copy)]
-struct Sharable<'a> {
-    session: &'a Session,
-    lessons: &'a Lessons,
-}
-
-impl Sharable<'_> {
-    fn link(self, beat: bool) -> Link {
-        let view = || Content::figure(self.session.scenario(), self.session.figure_settings(), self.session.inspecting);
-        Link::to(self.lessons.place().filter(|_| beat).unwrap_or_else(view))
-    }
+/// A link to the lesson's `beat`, or else to what is on the session.
+fn link_to(session: &Session, lessons: &Lessons, beat: bool) -> Link {
+    let view = || Content::figure(session.scenario(), session.figure_settings(), session.inspecting);
+    Link::to(lessons.place().filter(|_| beat).unwrap_or_else(view))
 }
 
 impl ShareDialog {
     /// Opens the dialog and copies the link. `address` is where the web app is hosted, as it was typed.
     pub(super) fn open(&mut self, ctx: &Context, session: &Session, lessons: &Lessons, address: &str) {
         let beat = lessons.is_on_script(session);
-        let made = self.copy_link(ctx, Sharable { session, lessons }.link(beat), address, false);
+        let made = self.copy_link(ctx, link_to(session, lessons, beat), address, false);
         self.dialog = Some(ShareOptions { beat, embed: false, for_the_room: lessons.is_presenting(), made });
     }
 
     fn copy_link(&self, ctx: &Context, link: Link, address: &str, embed: bool) -> Result<SharedLink> {
-        let made = self.make_link(link, address, embed)?;
-        clipboard::copy_text(ctx, made.text.clone());
-        Ok(made)
-    }
-
-    fn make_link(&self, link: Link, address: &str, embed: bool) -> Result<SharedLink> {
         let address = match address.trim() {
             "" => self.own_address.parse().unwrap_or_default(),
             typed => typed.parse::<Address>()?,
@@ -88,7 +74,9 @@ impl ShareDialog {
             )
         };
         let qr = Qr::of(&plain);
-        Ok(SharedLink { text: if embed { frame(with(true)?) } else { plain }, qr, has_address: address.is_set() })
+        let text = if embed { frame(with(true)?) } else { plain };
+        clipboard::copy_text(ctx, text.clone());
+        Ok(SharedLink { text, qr, has_address: address.is_set() })
     }
 
     pub(super) fn show(
@@ -119,7 +107,7 @@ impl ShareDialog {
                 let both = ui.with_layout(layout, |ui| {
                     let close = ui.vertical(|ui| {
                         ui.set_width(if beside { CONTROLS } else { side });
-                        self.controls(ui, &mut dialog, Sharable { session, lessons }, address, actions)
+                        self.controls(ui, &mut dialog, session, lessons, address, actions)
                     });
                     if let Ok(SharedLink { qr: Some(qr), .. }) = &mut dialog.made {
                         qr.show(ui, side);
@@ -138,13 +126,14 @@ impl ShareDialog {
         &self,
         ui: &mut Ui,
         dialog: &mut ShareOptions,
-        shared: Sharable,
+        session: &Session,
+        lessons: &Lessons,
         address: &str,
         actions: &mut Actions,
     ) -> bool {
         ui.heading(tr!(share));
         let mut changed = false;
-        if shared.lessons.is_open() {
+        if lessons.is_open() {
             changed |= ui.radio_value(&mut dialog.beat, true, tr!(this_beat_of_the_lesson)).changed();
             changed |= ui.radio_value(&mut dialog.beat, false, tr!(only_the_experiment)).changed();
         }
@@ -157,7 +146,7 @@ impl ShareDialog {
         changed |= ui.add(field.desired_width(f32::INFINITY)).labelled_by(label.id).changed();
         if changed {
             // The clipboard must not keep a link that is no longer the one on show.
-            dialog.made = self.copy_link(ui.ctx(), shared.link(dialog.beat), &address, dialog.embed);
+            dialog.made = self.copy_link(ui.ctx(), link_to(session, lessons, dialog.beat), &address, dialog.embed);
             actions.push(Action::Prefer(Preference::Address(address)));
             dialog.for_the_room = false;
         }
@@ -224,7 +213,7 @@ impl ShareDialog {
         Area::new(Id::unique("way out")).anchor(Align2::RIGHT_TOP, [-6.0, 6.0]).show(ctx, |ui| {
             let button = ui.button("↗").accessible_name(tr!(open_in_the_full_workbench));
             if button.on_hover_text(tr!(open_in_the_full_workbench)).clicked() {
-                let link = Sharable { session, lessons }.link(lessons.is_on_script(session));
+                let link = link_to(session, lessons, lessons.is_on_script(session));
                 if let Some(fragment) = actions.check(link.fragment_for_a_browser()) {
                     ctx.open_url(egui::OpenUrl::new_tab(format!("{}#{fragment}", self.own_address)));
                 }

@@ -40,8 +40,6 @@ impl Shelf for LocalStorage {
 
 struct WebApp {
     app: App,
-    /// Whether the page was opened to be part of another, which must leave the reader's own work alone.
-    embedded: bool,
     /// What the link in the address bar showed, for as long as that is still on screen.
     linked: Option<(Scenario, Option<String>)>,
     /// Whether the reader has done anything since the settings were last stored.
@@ -66,7 +64,6 @@ pub async fn start(canvas: web_sys::HtmlCanvasElement, embedded: bool) -> Result
         host::on_news(&wake);
         let page = WebApp {
             app,
-            embedded,
             linked: None,
             has_news: false,
             has_warned_of_storage: false,
@@ -108,7 +105,7 @@ impl WebApp {
 
     fn store(&mut self) {
         self.has_news = false;
-        if self.embedded {
+        if self.app.embedded {
             return;
         }
         let mut is_stored = true;
@@ -158,7 +155,7 @@ impl WebApp {
 impl eframe::App for WebApp {
     fn raw_input_hook(&mut self, _: &egui::Context, input: &mut egui::RawInput) {
         // The wheel scrolls the course page.
-        input.events.retain(|event| !(self.embedded && matches!(event, Event::MouseWheel { .. })));
+        input.events.retain(|event| !(self.app.embedded && matches!(event, Event::MouseWheel { .. })));
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
@@ -173,7 +170,7 @@ impl eframe::App for WebApp {
         self.app.ask_to_be_stored(ui.ctx());
         self.follow_fullscreen(ui.ctx());
         // The address must not promise an experiment that is no longer on screen.
-        if !self.embedded && self.linked.as_ref().is_some_and(|linked| *linked != self.showing()) {
+        if !self.app.embedded && self.linked.as_ref().is_some_and(|linked| *linked != self.showing()) {
             self.linked = None;
             host::forget_link();
         }
