@@ -12,7 +12,7 @@ use crate::figure::math::{self, ENLARGEMENT, MathShape, Typeset};
 /// Shrinking stops here, in points to the em, where the formula could no longer be read.
 const SMALLEST: f32 = 7.0;
 
-/// `ui.add(Formula::new(r"\frac{1}{1 + k\,dt}"))`. Bad TeX is shown as it was typed.
+/// `ui.add(FormulaLabel::new(r"\frac{1}{1 + k\,dt}"))`. Bad TeX is shown as it was typed.
 #[must_use = "add it to a `Ui`"]
 pub(crate) struct FormulaLabel<'a> {
     tex: &'a str,

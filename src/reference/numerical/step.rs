@@ -1,10 +1,10 @@
 //! One step of the collocation method, and its error.
 //!
 //! The changes `Zᵢ` from the start to each stage obey `Zᵢ = h·Σⱼ aᵢⱼ·f(t + cⱼ·h, y + Zⱼ)`, where `a` is the tableau's
-//! `integrals`. Plain iteration of that converges while `h·‖J‖` is small, for the Jacobian `J`. Once it fails the system
-//! counts as stiff, and each correction goes through Newton's matrix `I − h·a⊗J`.
+//! `integrals`. Plain iteration of that converges while `h·|λ|` is small, for each eigenvalue of the Jacobian `J`. Once it
+//! fails the system counts as stiff, and each correction goes through Newton's matrix `I − h·a⊗J`.
 
-use nalgebra::SVector;
+use nalgebra::{DMatrixView, SVector};
 
 use super::radau::{self, LAST_SIZE, STAGES, TABLEAU};
 use crate::numerics::{Dense, largest, uneven_weight, worse};
@@ -17,7 +17,7 @@ const SETTLED: f64 = 1e-5;
 const SLOWEST_RATE: f64 = 0.7;
 /// Newton's matrix has seven rows for each number of the state, and a larger one would hold up a frame.
 const MOST_FOR_NEWTON: usize = 32;
-/// Below this `h·‖J‖`, plain iteration converges again.
+/// Below this `h·|λ|`, plain iteration converges again.
 const LEAST_STIFFNESS: f64 = 0.5;
 /// A number that passes through 0 is still measured against this part of its peak.
 const PART_OF_PEAK: f64 = 1e-4;
@@ -35,7 +35,7 @@ pub(super) struct Step {
     pub work: u64,
     tolerance: f64,
     is_stiff: bool,
-    /// `h·‖J‖` while the system counts as stiff, and otherwise 0.
+    /// A bound on `h·|λ|` while the system counts as stiff, and otherwise 0.
     stiffness: f64,
     started_at_zero: Vec<bool>,
     /// For each number, the size below which round-off hides its error.
@@ -172,7 +172,7 @@ impl Step {
         }
     }
 
-    /// Factors Newton's matrix, and gives `h·‖J‖`.
+    /// Factors Newton's matrix, and gives a bound on `h·|λ|`.
     fn factor(&mut self, ode: &dyn Ode, h: f64) -> f64 {
         let size = self.y.len();
         let rows = STAGES * size;
@@ -185,7 +185,9 @@ impl Step {
         });
         // Elimination, filling the matrix, and a derivative for each column.
         self.work += (rows.pow(3) / 6 + 8 * rows.pow(2) + 2 * size * ode.cost()) as u64;
-        h * largest(self.jacobian.chunks_exact(size).map(|column| column.iter().map(|entry| entry.abs()).sum::<f64>()))
+        // A spring has ‖J‖ = ω², but its rate is ω, which is the root of ‖J²‖. That is still no less than any |λ|.
+        let jacobian = DMatrixView::from_slice(&self.jacobian, size, size);
+        h * largest((jacobian * jacobian).column_iter().map(|column| column.lp_norm(1))).sqrt()
     }
 
     /// Iterates until the changes have settled. False if they do not.
