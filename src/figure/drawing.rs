@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::axis::Mapping;
-use super::ink::{Colour, Marker};
+use super::ink::{Colour, Ink, Marker, Theme};
 use super::math::{MathShape, Typeset};
 use super::metrics::{self, Font};
 use super::model::PanelId;
@@ -51,9 +51,9 @@ impl PlacedPointer {
 }
 
 impl Drawing {
-    /// Marks on white paper, with no plot among them.
-    pub(super) fn of(size: [f64; 2], items: Vec<Item>) -> Self {
-        let background = super::Theme::Light.colour(super::Ink::Background);
+    /// Marks on the theme's background, with no plot among them yet.
+    pub(super) fn new(size: [f64; 2], theme: Theme, items: Vec<Item>) -> Self {
+        let background = theme.colour(Ink::Background);
         Self { size, background, items, panels: Vec::new(), legend: Vec::new(), legend_box: None, pointers: Vec::new() }
     }
 
@@ -89,9 +89,7 @@ pub(crate) struct Frame {
     /// Along x and y, with empty labels where none are drawn beside the frame.
     pub(super) ticks: [Ticks; 2],
     pub(super) tick_size: f64,
-    /// The items that make the border, grid, ticks and tick labels.
-    pub(super) axes: Range<usize>,
-    /// The items inside the frame, which come next.
+    /// The items inside the frame. They follow those of its border, grid, ticks and tick labels.
     pub content: Range<usize>,
     /// The first of those that is a label, or is behind one.
     pub labels_from: usize,

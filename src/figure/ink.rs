@@ -151,10 +151,6 @@ impl Palette {
             None => self.theme.colour(paint),
         }
     }
-
-    pub(super) fn tint(&self, fraction: f32) -> Colour {
-        self.theme.tint(fraction)
-    }
 }
 
 /// Each method's colour on a light and on a dark ground. The first five follow Okabe and Ito's and

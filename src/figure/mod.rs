@@ -44,7 +44,7 @@ pub(crate) use region::{Region, ScalarField};
 pub(crate) use style::{Look, Page, Size, Style};
 pub(crate) use typography::{FontFile, Typography, with_math, without_math};
 pub(crate) use write::{
-    Animation, BYTE_ORDER_MARK, Format, beyond_pdflatex, extract, gif, long_csv, paint, picture, text_cell, wide_csv,
-    write,
+    Animation, BYTE_ORDER_MARK, Format, beyond_pdflatex, csv_table, extract, gif, long_csv, paint, picture, text_cell,
+    wide_csv, write,
 };
 pub(crate) use zoom_out::ZoomLimit;

@@ -6,6 +6,9 @@ use std::sync::Arc;
 /// `[x, y]`, in data units or on the page.
 pub(crate) type Point = [f64; 2];
 
+/// Between the pieces of a curve.
+pub(super) const GAP: Point = [f64::NAN; 2];
+
 /// A list of points that is cheap to clone. Keep one between frames to avoid scanning it again.
 ///
 /// A point that is not finite leaves a gap in the line.
@@ -57,6 +60,16 @@ impl Extent {
         for &[x, y] in points {
             across.add(x);
             up.add(y);
+        }
+        [across, up]
+    }
+
+    /// What covers all of these, along x and along y.
+    pub(super) fn joined(extents: impl Iterator<Item = [Self; 2]>) -> [Self; 2] {
+        let [mut across, mut up] = [Self::default(); 2];
+        for [x, y] in extents {
+            across.join(x);
+            up.join(y);
         }
         [across, up]
     }

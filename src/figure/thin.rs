@@ -4,9 +4,7 @@
 
 use super::axis::Scale;
 use super::drawing::Frame;
-use super::points::{Point, distance, within};
-
-const GAP: Point = [f64::NAN; 2];
+use super::points::{GAP, Point, distance, within};
 
 /// The lowest and highest point in each strip of this width, on the page, for a series sorted by x.
 pub(super) fn against_x(points: &[Point], frame: &Frame, strip: f64) -> Vec<Point> {

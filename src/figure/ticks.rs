@@ -138,7 +138,7 @@ fn written(value: f64, plain: bool, unit: &str) -> String {
 /// One value on its own, to a few digits.
 pub(super) fn label(value: f64, digits: usize, percent: bool) -> String {
     let (factor, unit) = unit(value.abs(), percent);
-    let rounded = number::ascii(value * factor, digits).parse().unwrap_or(value);
+    let rounded = number::rounded(value * factor, digits);
     written(rounded, is_plain(rounded), unit)
 }
 

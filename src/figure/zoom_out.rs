@@ -26,14 +26,6 @@ fn seen(panel: &Panel, series: &Series, points: &[Point]) -> [Extent; 2] {
     if points.len() == series.points.len() { series.points.extent() } else { Extent::of(points) }
 }
 
-fn joined(extents: impl Iterator<Item = [Extent; 2]>) -> [Extent; 2] {
-    extents.fold([Extent::default(); 2], |[mut across, mut up], [x, y]| {
-        across.join(x);
-        up.join(y);
-        [across, up]
-    })
-}
-
 impl ZoomLimit {
     /// The ends of an axis that holds `steady` and as much of `wild` as it may, and whether that needs a wider range.
     fn widen(self, axis: &Axis, mut steady: Extent, wild: Extent) -> Option<([f64; 2], bool)> {
@@ -62,13 +54,13 @@ impl Figure {
     /// A lane follows its curve as far as that is shown, and is marked. An overlay holds still.
     pub(crate) fn zoom_out(&mut self, row: usize, limit: ZoomLimit, is_overlay: bool) {
         let panels = self.columns.iter().filter_map(|column| column.panels.get(row));
-        let steady = joined(panels.flat_map(|panel| {
+        let steady = Extent::joined(panels.flat_map(|panel| {
             panel.series().filter(|series| !series.runaway).map(|series| seen(panel, series, &series.points))
         }));
         for panel in self.columns.iter_mut().filter_map(|column| column.panels.get_mut(row)) {
             let runaways = panel.series().filter(|series| series.runaway && series.role == Role::Measured);
             let wild =
-                joined(runaways.map(|series| {
+                Extent::joined(runaways.map(|series| {
                     seen(panel, series, if is_overlay { &series.points } else { series.shown_points() })
                 }));
             let wide =

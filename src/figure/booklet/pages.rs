@@ -156,7 +156,7 @@ type LaidPage<'a> = (Drawing, Vec<(Rect, Graphic<'a>)>);
 fn blank_page<'a>(number: usize) -> LaidPage<'a> {
     let folio = wrap(&plain(&number.to_string(), Lettering::Plain), BODY.scaled(0.9), TEXT_WIDTH);
     let items = folio.iter().flat_map(|line| line.items([(PAPER[0] - line.width()) / 2.0, PAPER[1] - 32.0])).collect();
-    (Drawing::of(PAPER, items), Vec::new())
+    (Drawing::new(PAPER, Theme::Light, items), Vec::new())
 }
 
 pub(crate) fn pdf(title: &str, blocks: &[Block]) -> Result<Vec<u8>> {

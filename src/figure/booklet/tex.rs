@@ -6,9 +6,9 @@ use crate::base::error::Result;
 use crate::base::files::Put;
 use crate::figure::metrics::{Font, glyph, is_chinese};
 use crate::figure::write::pdf::{self, Graphic};
-use crate::figure::write::tex::DEFINITIONS;
+use crate::figure::write::tex::definitions;
 use crate::figure::write::tex_text::{beyond_pdflatex, escaped};
-use crate::figure::{Drawing, math};
+use crate::figure::{Drawing, Theme, math};
 
 const PREAMBLE: &str = r"\documentclass[a4paper]{article}
 \usepackage[textwidth=460bp,vmargin=2.2cm]{geometry}
@@ -52,8 +52,7 @@ pub(crate) fn beyond_latex(text: &str) -> impl Iterator<Item = char> {
 pub(crate) fn latex(blocks: &[Block], has_ctex: bool, folder: &str, put: Put) -> Result<String> {
     let body = Article { folder, put, figures: 0, has_ctex }.blocks(blocks, 0)?;
     let (engine, chinese) = if has_ctex { ("xelatex", "\\usepackage{ctex}\n") } else { ("pdflatex", "") };
-    let needed = DEFINITIONS.iter().filter(|(command, _)| body.contains(command));
-    let definitions: String = needed.flat_map(|(_, definition)| [definition, "\n"]).collect();
+    let definitions = definitions(&body);
     Ok(format!(
         "% A handout from springlab. Compile it with {engine}.\n{PREAMBLE}{chinese}{definitions}\\begin{{document}}\n\n{body}\\end{{document}}\n"
     ))
@@ -94,7 +93,8 @@ impl Article<'_> {
     fn picture_of(&mut self, line: &Line) -> Result<String> {
         let [above, below] = line.extent(Font::regular(TYPE_SIZE));
         let size = [line.width() + 1.0, above + below];
-        let picture = self.include(Graphic::Drawn(&Drawing::of(size, line.items([0.5, above]))), size)?;
+        let drawing = Drawing::new(size, Theme::Light, line.items([0.5, above]));
+        let picture = self.include(Graphic::Drawn(&drawing), size)?;
         Ok(format!(r"\raisebox{{-{below:.1}bp}}{{{picture}}}"))
     }
 

@@ -3,7 +3,7 @@
 use super::canvas::Canvas;
 use super::ranges::Cover;
 use crate::figure::axis::{Axis, Mapping, Scale};
-use crate::figure::drawing::{Anchor, Frame, Rect, Stroke};
+use crate::figure::drawing::{Anchor, Frame, Rect};
 use crate::figure::ink::Ink;
 use crate::figure::metrics::Font;
 use crate::figure::model::{Panel, PanelId};
@@ -74,7 +74,6 @@ pub(super) fn frame(id: PanelId, panel: &Panel, covers: [Cover; 2], rect: Rect, 
         y,
         ticks: [Ticks::default(), up],
         tick_size,
-        axes: 0..0,
         content: 0..0,
         labels_from: 0,
         layers: Vec::new(),
@@ -117,16 +116,13 @@ pub(super) fn draw_zero(canvas: &mut Canvas, frame: &Frame) {
         .iter()
         .zip(&frame.ticks)
         .filter(|((mapping, _), ticks)| !ticks.major.is_empty() && mapping.range[0] < 0.0 && mapping.range[1] > 0.0);
-    let stroke = Stroke::solid(canvas.theme.tint(0.28), 0.06 * canvas.em);
-    canvas.lines(crossed.map(|((_, line), _)| line.to_vec()).collect(), stroke);
+    canvas.lines(crossed.map(|((_, line), _)| line.to_vec()).collect(), canvas.hairline(0.28));
 }
 
 /// Draws the grid, the border, the ticks and whichever of their labels are not empty.
 pub(super) fn draw(canvas: &mut Canvas, frame: &Frame, panel: &Panel) {
     let rect = frame.rect;
     let em = canvas.em;
-    let theme = canvas.theme.theme;
-    let hairline = |shade| Stroke::solid(theme.tint(shade), 0.06 * em);
     let mut grid = Vec::new();
     let mut marks = Vec::new();
     for (axis, mapping) in [frame.x, frame.y].iter().enumerate() {
@@ -142,11 +138,11 @@ pub(super) fn draw(canvas: &mut Canvas, frame: &Frame, panel: &Panel) {
         let small = |value: &f64| line(mapping.page(*value), [edge, edge + 0.55 * TICK_LENGTH * outwards]);
         marks.extend(minor.iter().filter(|_| labelled).map(small));
     }
-    canvas.lines(grid, hairline(GRID));
+    canvas.lines(grid, canvas.hairline(GRID));
 
     let corners = rect.corners();
     marks.extend((0..4).map(|side| vec![corners[side], corners[(side + 1) % 4]]));
-    canvas.lines(marks, hairline(if panel.x.hidden && panel.y.hidden { 0.18 } else { BORDER }));
+    canvas.lines(marks, canvas.hairline(if panel.x.hidden && panel.y.hidden { 0.18 } else { BORDER }));
 
     let font = Font::regular(frame.tick_size);
     for tick in &frame.ticks[0].major {

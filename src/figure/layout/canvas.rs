@@ -1,19 +1,15 @@
 //! The list of marks being made, with the sizes and colours to make them in.
 
-use crate::figure::drawing::{Anchor, Frame, Item, PlacedPointer, Rect, Stroke, Text};
+use crate::figure::drawing::{Anchor, Drawing, Item, Stroke, Text};
 use crate::figure::ink::{Colour, Ink, Paint, Palette};
 use crate::figure::metrics::{Block, Font, LEADING};
-use crate::figure::model::{Figure, PanelId};
+use crate::figure::model::Figure;
 use crate::figure::points::Point;
 use crate::figure::style::Style;
 use crate::figure::typography;
 
 pub(super) struct Canvas {
-    pub items: Vec<Item>,
-    pub frames: Vec<Frame>,
-    pub legend: Vec<(Rect, PanelId, usize)>,
-    pub legend_box: Option<(Rect, usize)>,
-    pub pointers: Vec<PlacedPointer>,
+    pub drawing: Drawing,
     pub theme: Palette,
     /// The type size, which every other length follows.
     pub em: f64,
@@ -22,20 +18,11 @@ pub(super) struct Canvas {
 }
 
 impl Canvas {
-    pub(super) fn new(figure: &Figure, style: &Style, scale: f64) -> Self {
+    pub(super) fn new(figure: &Figure, size: [f64; 2], style: &Style, scale: f64) -> Self {
         let em = style.type_size * scale;
         let line = style.line_width * scale;
         let theme = Palette { theme: style.theme, chosen: figure.colours.clone() };
-        Self {
-            items: Vec::new(),
-            frames: Vec::new(),
-            legend: Vec::new(),
-            legend_box: None,
-            pointers: Vec::new(),
-            theme,
-            em,
-            line,
-        }
+        Self { drawing: Drawing::new(size, style.theme, Vec::new()), theme, em, line }
     }
 
     /// `width` is in widths of a curve.
@@ -43,16 +30,21 @@ impl Canvas {
         Stroke::solid(self.theme.colour(paint), width * self.line)
     }
 
+    /// The thin line of a border or a grid. `shade` is from 0 for the background to 1 for text.
+    pub(super) fn hairline(&self, shade: f32) -> Stroke {
+        Stroke::solid(self.theme.theme.tint(shade), 0.06 * self.em)
+    }
+
     pub(super) fn lines(&mut self, paths: Vec<Vec<Point>>, stroke: Stroke) {
         if !paths.is_empty() {
-            self.items.push(Item::Lines { paths, stroke, series: None });
+            self.drawing.items.push(Item::Lines { paths, stroke, series: None });
         }
     }
 
     pub(super) fn area(&mut self, mut rings: Vec<Vec<Point>>, colour: Colour) {
         rings.retain(|ring| ring.len() > 2);
         if !rings.is_empty() {
-            self.items.push(Item::Area { rings, colour });
+            self.drawing.items.push(Item::Area { rings, colour });
         }
     }
 
@@ -66,7 +58,7 @@ impl Canvas {
             false => (colour, rim.then(|| Stroke::solid(background, 0.25 * radius))),
         };
         if !centres.is_empty() {
-            self.items.push(Item::Markers { centres, marker, radius, fill, edge });
+            self.drawing.items.push(Item::Markers { centres, marker, radius, fill, edge });
         }
     }
 
@@ -76,7 +68,8 @@ impl Canvas {
         let colour = self.theme.colour(ink);
         if !text.is_empty() {
             let line = typography::set(text, font.bold);
-            self.items.push(Item::Text(Text { text: text.to_owned(), at, anchor, font, colour, turned: false, line }));
+            let text = Text { text: text.to_owned(), at, anchor, font, colour, turned: false, line };
+            self.drawing.items.push(Item::Text(text));
         }
     }
 
@@ -94,7 +87,8 @@ impl Canvas {
         for (index, text) in block.lines.iter().cloned().enumerate() {
             let at = [left + (index as f64 * LEADING + 0.9) * font.size, y];
             let line = typography::set(&text, font.bold);
-            self.items.push(Item::Text(Text { text, at, anchor: Anchor::Middle, font, colour, turned: true, line }));
+            let text = Text { text, at, anchor: Anchor::Middle, font, colour, turned: true, line };
+            self.drawing.items.push(Item::Text(text));
         }
     }
 }

@@ -229,15 +229,14 @@ impl<'a> Grid<'a> {
                 self.x_label(canvas, &frame, panel);
             }
 
-            let start = canvas.items.len();
             axes::draw(canvas, &frame, panel);
-            frame.axes = start..canvas.items.len();
+            let start = canvas.drawing.items.len();
             axes::draw_zero(canvas, &frame);
             let mut drawn = Vec::new();
             frame.labels_from = layers::draw(canvas, &frame, panel, &inside, &mut drawn);
             frame.layers = drawn;
-            frame.content = frame.axes.end..canvas.items.len();
-            canvas.frames.push(frame);
+            frame.content = start..canvas.drawing.items.len();
+            canvas.drawing.panels.push(frame);
         }
     }
 

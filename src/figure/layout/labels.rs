@@ -86,7 +86,7 @@ pub(super) fn draw(
             if best.is_some_and(|best| best.0 <= cost) || taken.iter().any(|other| other.overlaps(&rect)) {
                 continue;
             }
-            let hidden = covered(&canvas.items[under.clone()], &rect);
+            let hidden = covered(&canvas.drawing.items[under.clone()], &rect);
             if best.is_none_or(|best| cost + (hidden as f64) < best.0) {
                 best = Some((cost + hidden as f64, hidden, rect));
             }

@@ -21,7 +21,7 @@ pub(super) fn draw<'a>(
     scale: &[(f64, String)],
     drawn: &mut Vec<(usize, std::ops::Range<usize>)>,
 ) -> usize {
-    let start = canvas.items.len();
+    let start = canvas.drawing.items.len();
     let mut labels = inset_labels(frame, scale);
     let measured = || panel.series().filter(|series| series.role == Role::Measured);
     let curve = |series: &'a Series| {
@@ -55,7 +55,7 @@ pub(super) fn draw<'a>(
         _ => 2,
     });
     for (index, layer) in ordered {
-        let first = canvas.items.len();
+        let first = canvas.drawing.items.len();
         match layer {
             Layer::Series(series) => curve(series).draw(canvas, &mut labels),
             Layer::Shape(drawn) => shape(canvas, frame, drawn),
@@ -76,9 +76,9 @@ pub(super) fn draw<'a>(
             }
             Layer::Label(_) | Layer::Pointer(_) | Layer::Note(..) => {}
         }
-        drawn.extend((first < canvas.items.len()).then_some((index, first..canvas.items.len())));
+        drawn.extend((first < canvas.drawing.items.len()).then_some((index, first..canvas.drawing.items.len())));
     }
-    let end = canvas.items.len();
+    let end = canvas.drawing.items.len();
     if panel.zoomed_out {
         let corners = frame.rect.corners();
         let sides = (0..4).map(|side| vec![corners[side], corners[(side + 1) % 4]]).collect();
@@ -103,7 +103,6 @@ fn inset_labels(frame: &Frame, ticks: &[(f64, String)]) -> Vec<LabelRequest> {
 
 fn shape(canvas: &mut Canvas, frame: &Frame, shape: &Shape) {
     let bounds = bounds(frame);
-    let theme = canvas.theme.clone();
     let on_page = |points: &[Point]| points.iter().map(|point| frame.page(*point)).collect::<Vec<_>>();
     let width = f64::from(shape.width).abs().min(100.0);
     let stroke = shape.stroke.map(|ink| canvas.stroke(ink, width).dashed(if shape.dashed { &[3.0, 2.2] } else { &[] }));
@@ -119,8 +118,8 @@ fn shape(canvas: &mut Canvas, frame: &Frame, shape: &Shape) {
             // A small dot on the frame's edge is drawn whole.
             let overhang = if radius <= 0.5 * canvas.em { 0.0 } else { radius };
             if !shape.dashed && bounds.grown(-overhang).contains([x, y]) {
-                let fill = theme.colour(shape.fill.unwrap_or(Ink::Background.faded(0.0)));
-                canvas.items.push(Item::Markers {
+                let fill = canvas.theme.colour(shape.fill.unwrap_or(Ink::Background.faded(0.0)));
+                canvas.drawing.items.push(Item::Markers {
                     centres: vec![[x, y]],
                     marker: Marker::Circle,
                     radius,
@@ -134,7 +133,7 @@ fn shape(canvas: &mut Canvas, frame: &Frame, shape: &Shape) {
         }
     };
     if let Some(paint) = shape.fill.filter(|_| closed) {
-        canvas.area(vec![clip::polygon(points.clone(), &bounds)], theme.colour(paint));
+        canvas.area(vec![clip::polygon(points.clone(), &bounds)], canvas.theme.colour(paint));
     }
     if let Some(stroke) = stroke {
         points.extend(points.first().copied().filter(|_| closed));
@@ -226,5 +225,5 @@ fn mesh(canvas: &mut Canvas, frame: &Frame, mesh: &Mesh) {
             quads.extend(rest.windows(2).map(|pair| ([*first, pair[0], pair[1], pair[1]], colour)));
         }
     }
-    canvas.items.push(Item::Mesh(quads));
+    canvas.drawing.items.push(Item::Mesh(quads));
 }

@@ -100,21 +100,19 @@ impl<'a> Legend<'a> {
 
     pub(super) fn draw(&self, canvas: &mut Canvas, corner: Point) {
         let em = canvas.em;
-        canvas.legend_box = (self.columns > 0).then(|| (Rect::new(corner, self.size), self.columns));
+        canvas.drawing.legend_box = (self.columns > 0).then(|| (Rect::new(corner, self.size), self.columns));
         for ((layer, block, offset), &(panel, index)) in self.entries.iter().zip(&self.homes) {
             let is_hidden = matches!(layer, Layer::Series(series) if series.hidden);
             let [x, y] = [corner[0] + offset[0], corner[1] + offset[1] + ROW * em / 2.0];
+            let size = [(LONG_SWATCH + 0.35) * em + block.width(), ROW * em];
+            canvas.drawing.legend.push((Rect::new([x, y - size[1] / 2.0], size), panel, index));
             match layer {
                 Layer::Series(series) => {
                     let is_alone = self.entries.iter().filter(|entry| matches!(entry.0, Layer::Series(other) if other.line && other.role == Role::Measured)).count() == 1;
                     let paint = if is_hidden { series.paint.ink.faded(0.25) } else { series.paint };
                     swatch(canvas, &Series { paint, ..series.clone() }, [x, y], LONG_SWATCH * em, is_alone);
-                    let size = [(LONG_SWATCH + 0.35) * em + block.width(), ROW * em];
-                    canvas.legend.push((Rect::new([x, y - size[1] / 2.0], size), panel, index));
                 }
                 Layer::Region(region) => {
-                    let size = [(LONG_SWATCH + 0.35) * em + block.width(), ROW * em];
-                    canvas.legend.push((Rect::new([x, y - size[1] / 2.0], size), panel, index));
                     let mut ring =
                         Rect::new([x + (LONG_SWATCH - 1.5) * em, y - 0.4 * em], [1.5 * em, 0.8 * em]).corners();
                     canvas.area(vec![ring.clone()], canvas.theme.colour(region.fill));

@@ -29,15 +29,7 @@ const LEGIBLE: f64 = 11.5;
 
 /// Lays a figure out on a page of this size, shrinking the type until it fits.
 pub(crate) fn lay_out(figure: &Figure, size: [f64; 2], style: &Style) -> Drawing {
-    let empty = Drawing {
-        size,
-        background: style.theme.colour(Ink::Background),
-        items: Vec::new(),
-        panels: Vec::new(),
-        legend: Vec::new(),
-        legend_box: None,
-        pointers: Vec::new(),
-    };
+    let empty = Drawing::new(size, style.theme, Vec::new());
     first_fit(figure, style, scales().map(|scale| (size, scale))).unwrap_or(empty)
 }
 
@@ -63,20 +55,18 @@ fn scales() -> impl Iterator<Item = f64> {
 
 /// `trials` are sizes of the page, each with a scale for the type.
 fn first_fit(figure: &Figure, style: &Style, trials: impl Iterator<Item = ([f64; 2], f64)>) -> Option<Drawing> {
-    let background = style.theme.colour(Ink::Background);
     let ranges = Ranges::of(figure);
     let is_usable = |size: [f64; 2]| {
         size.iter().chain([&style.type_size, &style.line_width]).all(|length| (0.01..1e7).contains(length))
     };
     trials.take_while(|(size, _)| is_usable(*size)).find_map(|(size, scale)| {
-        let canvas = figure.typography.scope(|| attempt(figure, &ranges, size, Canvas::new(figure, style, scale)))?;
-        let Canvas { items, frames: panels, legend, legend_box, pointers, .. } = canvas;
-        Some(Drawing { size, background, items, panels, legend, legend_box, pointers })
+        figure.typography.scope(|| attempt(figure, &ranges, Canvas::new(figure, size, style, scale)))
     })
 }
 
 /// Gives up, before drawing any data, if the panels would be too small for this size of type.
-fn attempt(figure: &Figure, ranges: &Ranges, size: [f64; 2], mut canvas: Canvas) -> Option<Canvas> {
+fn attempt(figure: &Figure, ranges: &Ranges, mut canvas: Canvas) -> Option<Drawing> {
+    let size = canvas.drawing.size;
     let em = canvas.em;
     let mut free = Rect::new([0.0; 2], size).grown(-0.45 * em);
     if free.width() < 10.0 * em || free.height() < 3.0 * em {
@@ -133,23 +123,24 @@ fn attempt(figure: &Figure, ranges: &Ranges, size: [f64; 2], mut canvas: Canvas)
         }
         grid.draw(&mut canvas);
     }
-    if let Some(corner) = place.corner().filter(|_| legend.height() > 0.0 && !canvas.frames.is_empty()) {
+    if let Some(corner) = place.corner().filter(|_| legend.height() > 0.0 && !canvas.drawing.panels.is_empty()) {
         legend_inside(&mut canvas, &legend, corner);
     }
-    Some(canvas)
+    Some(canvas.drawing)
 }
 
 /// Draws the legend on a card, in that corner of all the plots together.
 fn legend_inside(canvas: &mut Canvas, legend: &Legend, at_the_end: [bool; 2]) {
     let size = [legend.width(), legend.height()];
     let inset = 0.75 * canvas.em;
+    let frames = &canvas.drawing.panels;
     let corner = [0, 1].map(|axis| match at_the_end[axis] {
-        true => canvas.frames.iter().map(|frame| frame.rect.max[axis]).fold(0.0, f64::max) - inset - size[axis],
-        false => canvas.frames.iter().map(|frame| frame.rect.min[axis]).fold(f64::INFINITY, f64::min) + inset,
+        true => frames.iter().map(|frame| frame.rect.max[axis]).fold(0.0, f64::max) - inset - size[axis],
+        false => frames.iter().map(|frame| frame.rect.min[axis]).fold(f64::INFINITY, f64::min) + inset,
     });
     let mut card = Rect::new(corner, size).grown(0.3 * canvas.em).corners();
     canvas.area(vec![card.clone()], canvas.theme.colour(Ink::Background.faded(0.92)));
     card.push(card[0]);
-    canvas.lines(vec![card], super::drawing::Stroke::solid(canvas.theme.tint(0.25), 0.06 * canvas.em));
+    canvas.lines(vec![card], canvas.hairline(0.25));
     legend.draw(canvas, corner);
 }

@@ -45,7 +45,7 @@ pub(super) fn draw(canvas: &mut Canvas, frame: &Frame, panel: &Panel, under: Ran
         });
         let cost = |rect: &Rect| {
             let is_in_the_way = rect.grown(em).contains(target) || taken.iter().any(|other| other.overlaps(rect));
-            100 * usize::from(is_in_the_way) + covered(&canvas.items[under.clone()], &rect.grown(0.15 * em))
+            100 * usize::from(is_in_the_way) + covered(&canvas.drawing.items[under.clone()], &rect.grown(0.15 * em))
         };
         let chosen = pointer
             .offset
@@ -53,8 +53,8 @@ pub(super) fn draw(canvas: &mut Canvas, frame: &Frame, panel: &Panel, under: Ran
             .map(|offset| centred(offset.map(|part| part * em)));
         let Some(rect) = chosen.or_else(|| spots.min_by_key(cost)) else { continue };
 
-        let first = canvas.items.len();
-        if covered(&canvas.items[under.clone()], &rect) > 0 {
+        let first = canvas.drawing.items.len();
+        if covered(&canvas.drawing.items[under.clone()], &rect) > 0 {
             canvas.area(vec![rect.corners()], canvas.theme.colour(Ink::Background.faded(0.85)));
         }
         canvas.block(&block, [rect.centre()[0], rect.min[1]], Anchor::Middle, Ink::Text);
@@ -64,13 +64,13 @@ pub(super) fn draw(canvas: &mut Canvas, frame: &Frame, panel: &Panel, under: Ran
             let tip = [0, 1].map(|axis| edge[axis] + part * (target[axis] - edge[axis]));
             arrow_on_the_page(canvas, &bounds(frame), [edge, tip], Ink::Text.into(), 0.55);
         }
-        canvas.pointers.push(PlacedPointer {
+        canvas.drawing.pointers.push(PlacedPointer {
             panel: frame.id,
             layer,
             rect,
             target,
             em,
-            items: first..canvas.items.len(),
+            items: first..canvas.drawing.items.len(),
         });
         taken.push(rect);
     }

@@ -53,7 +53,7 @@ pub(super) fn draw(canvas: &mut Canvas, readout: &Readout, [middle, top]: Point,
     let [cell_width, cell_height] = cells.size;
     let left = middle - width / 2.0;
     let card = Rect::new([left, top], [width, cells.card_height(em)]);
-    canvas.area(vec![card.corners()], canvas.theme.tint(0.04));
+    canvas.area(vec![card.corners()], canvas.theme.theme.tint(0.04));
     let ink = if readout.trouble.is_empty() { Ink::Text } else { Ink::Bad };
     for (index, ([value, _], caption)) in readout.values.iter().zip(&cells.captions).enumerate() {
         let x = left + ((index % cells.across) as f64 + 0.5) * cell_width;

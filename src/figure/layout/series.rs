@@ -69,6 +69,11 @@ impl Curve<'_> {
         self.series.points.sorted() && !self.panel.equal_aspect
     }
 
+    /// Of a curve against x, only the points inside the frame's x range.
+    fn in_view<'p>(&self, points: &'p [Point]) -> &'p [Point] {
+        if self.against_x() { &points[within(points, self.frame.x.range)] } else { points }
+    }
+
     pub(super) fn draw(&self, canvas: &mut Canvas, labels: &mut Vec<LabelRequest>) {
         let Self { series, frame, .. } = *self;
         let shown = series.shown_points();
@@ -109,7 +114,7 @@ impl Curve<'_> {
             let faded = passes.into_iter().zip(PASSES).map(|(pass, opacity)| (vec![pass], opacity));
             for (paths, opacity) in faded.chain([(std::mem::take(&mut pieces), 1.0)]).filter(|(p, _)| !p.is_empty()) {
                 let stroke = Stroke { colour: stroke.colour.faded(opacity), ..stroke.clone() };
-                canvas.items.push(Item::Lines { paths, stroke, series: Some(series.label.clone()) });
+                canvas.drawing.items.push(Item::Lines { paths, stroke, series: Some(series.label.clone()) });
             }
         }
         canvas.markers(marks, series.paint, 0.31 * em, true);
@@ -129,12 +134,8 @@ impl Curve<'_> {
 
     /// The length of line beyond which neighbouring strokes run together.
     fn crowded(&self, pieces: &[Vec<Point>], em: f64) -> f64 {
-        let [mut across, mut up] = [Extent::default(); 2];
-        for [x, y] in pieces.iter().map(|piece| Extent::of(piece)) {
-            across.join(x);
-            up.join(y);
-        }
-        let [width, height] = [across, up].map(|extent| extent.max - extent.min);
+        let extents = Extent::joined(pieces.iter().map(|piece| Extent::of(piece)));
+        let [width, height] = extents.map(|extent| extent.max - extent.min);
         if self.against_x() { 1.5 * (width + height) + width * height / (0.6 * em) } else { 5.0 * (width + height) }
     }
 
@@ -155,10 +156,7 @@ impl Curve<'_> {
     /// `None` if there are to be no dots. Judged on the whole series, so that they last as it grows.
     fn dot_radius(&self, em: f64) -> Option<f64> {
         let Self { series, frame, .. } = *self;
-        let points = match self.against_x() {
-            true => &series.points[within(&series.points, frame.x.range)],
-            false => &series.points[..],
-        };
+        let points = self.in_view(&series.points);
         if !series.dots || !series.line {
             return series.dots.then_some(if points.len() > 200 { 0.12 * em } else { 0.24 * em });
         }
@@ -180,10 +178,7 @@ impl Curve<'_> {
     fn dots(&self, radius: f64) -> Vec<Point> {
         let frame = self.frame;
         let bounds = bounds(self.frame);
-        let mut points = self.series.shown_points();
-        if self.against_x() {
-            points = &points[within(points, frame.x.range)];
-        }
+        let points = self.in_view(self.series.shown_points());
         let mut dots: Vec<Point> = points.iter().map(|at| frame.page(*at)).filter(|at| bounds.contains(*at)).collect();
         let mut size = 0.5 * radius;
         while dots.len() > 3 * MOST_DOTS {
@@ -272,13 +267,16 @@ impl Curve<'_> {
             let at = [0, 1].map(|axis| at[axis].min(room.max[axis]).max(room.min[axis]));
             let fill = canvas.theme.colour(series.paint);
             let rim = canvas.stroke(Ink::Background, 0.5);
-            canvas.items.push(Item::Markers { centres: vec![at], marker, radius: 0.33 * em, fill, edge: Some(rim) });
+            canvas.drawing.items.push(Item::Markers {
+                centres: vec![at],
+                marker,
+                radius: 0.33 * em,
+                fill,
+                edge: Some(rim),
+            });
 
             let (mapping, percent) = if axis == 0 { (frame.x, panel.x.percent) } else { (frame.y, panel.y.percent) };
-            let mut points = series.shown_points();
-            if self.against_x() {
-                points = &points[within(points, frame.x.range)];
-            }
+            let points = self.in_view(series.shown_points());
             let extent = if points.len() == series.points.len() { series.points.extent() } else { Extent::of(points) };
             let rising = (mapping.ends[1] - mapping.ends[0]) * sign > 0.0;
             let farthest = if rising { extent[axis].max } else { extent[axis].min };

@@ -59,7 +59,7 @@ fn number_cell(value: Option<f64>) -> String {
     value.filter(|value| value.is_finite()).map(number::exact).unwrap_or_default()
 }
 
-fn table(header: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> Result<Vec<u8>> {
+pub(crate) fn csv_table(header: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     std::iter::once(header).chain(rows).try_for_each(|row| writer.write_record(row)).map_err(failed)?;
     writer.into_inner().map_err(failed)
@@ -72,7 +72,7 @@ pub(crate) fn long_csv(figure: &Figure) -> Result<Vec<u8>> {
         let names = [&data.name, data.quantities[0], data.quantities[1]].map(text_cell);
         data.points.iter().map(move |point| [&names[..], &point.map(|value| number_cell(Some(value)))].concat())
     });
-    table(["series", "x_quantity", "y_quantity", "x", "y"].map(String::from).into(), rows)
+    csv_table(["series", "x_quantity", "y_quantity", "x", "y"].map(String::from).into(), rows)
 }
 
 /// A column for each series, after a column of x values unless the last such column serves.
@@ -99,5 +99,5 @@ pub(crate) fn wide_csv(figure: &Figure) -> Result<Vec<u8>> {
     let row = |index: usize| {
         columns.iter().map(|(data, axis)| number_cell(data.points.get(index).map(|point| point[*axis]))).collect()
     };
-    table(columns.iter().map(name).collect(), (0..length).map(row))
+    csv_table(columns.iter().map(name).collect(), (0..length).map(row))
 }

@@ -11,7 +11,7 @@ mod svg;
 pub(super) mod tex;
 pub(super) mod tex_text;
 
-pub(crate) use self::csv::{BYTE_ORDER_MARK, long_csv, text_cell, wide_csv};
+pub(crate) use self::csv::{BYTE_ORDER_MARK, csv_table, long_csv, text_cell, wide_csv};
 pub(crate) use self::gif::{Animation, gif};
 pub(crate) use self::payload::extract;
 pub(crate) use self::png::{paint, picture};

@@ -2,7 +2,7 @@
 
 mod marks;
 
-use super::sketch::{Axes, Sketch};
+use super::sketch::{Axes, SMALL_PRINT, Sketch, small_print};
 use super::{Short, put};
 use crate::base::text::number;
 use crate::figure::axis::{Mapping, Scale};
@@ -28,8 +28,6 @@ const LEGEND_SHARE: &str = "1e-3";
 
 /// The share of the page that a legend may take in springlab's own layout, and still fit over matplotlib's plots.
 const WIDEST_LEGEND: f64 = 0.85;
-/// Of a lane's description and read-out, beside the other type.
-const SMALL_PRINT: f64 = 0.8;
 
 /// A formula that matplotlib 3.6 can set. It has no `\text`, `\boldsymbol` or `\setminus`.
 fn mathtext(tex: &str) -> String {
@@ -99,8 +97,7 @@ impl Side {
 
 struct Writer<'a> {
     sheet: &'a Sheet,
-    /// The size of the axis labels, in page units.
-    em: f64,
+    sketch: &'a Sketch<'a>,
     /// The body of the function that draws, and the lists of numbers that follow it.
     out: String,
     data: String,
@@ -109,8 +106,8 @@ struct Writer<'a> {
 
 pub(super) fn script(figure: &Figure, sheet: &Sheet) -> String {
     let drawing = sheet.lay_out(figure);
-    let em = drawing.panels.first().map_or(sheet.style.type_size, |frame| frame.tick_size / 0.9);
-    let mut writer = Writer { sheet, em, out: String::new(), data: String::new(), lists: 0 };
+    let sketch = &Sketch::new(figure, &drawing, &sheet.style);
+    let mut writer = Writer { sheet, sketch, out: String::new(), data: String::new(), lists: 0 };
     writer.figure(figure, &drawing);
     let Writer { out, data, .. } = writer;
 
@@ -122,7 +119,7 @@ pub(super) fn script(figure: &Figure, sheet: &Sheet) -> String {
         ["Noto Sans CJK SC", "Microsoft YaHei", "PingFang SC"].into_iter().filter(|_| out.contains(is_chinese)),
     );
     let formulas = if figure.typography.is_serif { "cm" } else { "dejavusans" };
-    let size = Short(0.92 * em * sheet.points_per_unit());
+    let size = Short(0.92 * sketch.em * sheet.points_per_unit());
     format!(
         r##"{FIRST_LINE} Run it to see the figure, or give it the name of a file to save."""
 
@@ -167,25 +164,22 @@ impl Writer<'_> {
 
     /// `text` in as many lines as it needs to fit `width`.
     fn wrapped(&self, text: &str, width: f64) -> Vec<String> {
-        Font::regular(self.em).fit(text, [width, f64::INFINITY]).lines
+        Font::regular(self.sketch.em).fit(text, [width, f64::INFINITY]).lines
     }
 
     fn figure(&mut self, figure: &Figure, drawing: &Drawing) {
-        let sketch = Sketch::new(figure, drawing, self.sheet.style.theme);
         let [width, height] = self.sheet.size.map(|side| self.length(side / 72.0));
         self.line(&format!("fig = plt.figure(figsize=({width}, {height}), layout=\"constrained\")"));
         let legend = drawing.legend_box.map(|(place, columns)| {
             // A legend that is wider than the plots would squeeze them, and matplotlib's type is wider than ours.
             let is_wide = place.width() > WIDEST_LEGEND * self.sheet.size[0];
-            (Side::of(figure.legend, &sketch), if is_wide { columns.div_ceil(2) } else { columns })
+            (Side::of(figure.legend, self.sketch), if is_wide { columns.div_ceil(2) } else { columns })
         });
-        self.grid(&sketch, legend.map(|(side, _)| side));
-        let details = sketch.all().filter_map(|axes| Some(self.small_print(&axes.title.as_ref()?.2, axes.frame).len()));
-        let heading_lines = details.max().unwrap_or(0);
-        for (row, cells) in sketch.cells.iter().enumerate() {
+        self.grid(legend.map(|(side, _)| side));
+        for (row, cells) in self.sketch.cells.iter().enumerate() {
             for (column, axes) in cells.iter().enumerate().filter_map(|(column, axes)| Some((column, axes.as_ref()?))) {
                 put!(&mut self.out, "\n    ax = fig.add_subplot(grid[{row}, {column}])\n");
-                self.axes(axes, heading_lines);
+                self.axes(axes);
             }
         }
         self.out.push('\n');
@@ -203,11 +197,11 @@ impl Writer<'_> {
     }
 
     /// Makes a cell for each plot, beside the cell of a legend that stands outside them.
-    fn grid(&mut self, sketch: &Sketch, legend: Option<Side>) {
-        let Some(first) = sketch.cells.first() else { return };
+    fn grid(&mut self, legend: Option<Side>) {
+        let Some(first) = self.sketch.cells.first() else { return };
         let height =
             |row: &Vec<Option<Axes>>| row[0].as_ref().map_or(1.0, |axes| axes.frame.rect.height().round().max(1.0));
-        let heights: Vec<String> = sketch.cells.iter().map(|row| height(row).to_string()).collect();
+        let heights: Vec<String> = self.sketch.cells.iter().map(|row| height(row).to_string()).collect();
         let cells = format!("{}, {}, height_ratios=[{}]", heights.len(), first.len(), heights.join(", "));
         let Some(Side::Outside { is_beside, comes_first }) = legend else {
             return self.line(&format!("grid = fig.add_gridspec({cells})"));
@@ -234,8 +228,7 @@ impl Writer<'_> {
         }
     }
 
-    /// `heading_lines` is the most small print that any lane has under its name.
-    fn axes(&mut self, axes: &Axes, heading_lines: usize) {
+    fn axes(&mut self, axes: &Axes) {
         let frame = axes.frame;
         axes.marks.iter().for_each(|mark| self.mark(mark, frame));
         for (index, (name, mapping, axis)) in
@@ -261,10 +254,10 @@ impl Writer<'_> {
             if axis.reversed {
                 ends.reverse();
             }
-            let room = [frame.rect.width(), frame.rect.height()][index] + self.em;
+            let room = [frame.rect.width(), frame.rect.height()][index] + self.sketch.em;
             let mut lines = self.wrapped(label, room);
             // Empty lines keep room for the read-out.
-            let below = if index == 0 { self.small_print(&axes.foot, frame).len() } else { 0 };
+            let below = if index == 0 { small_print(&axes.foot, frame, self.sketch.em).len() } else { 0 };
             lines.resize(lines.len() + (SMALL_PRINT * below as f64).ceil() as usize, String::new());
             let label = if lines.is_empty() {
                 String::new()
@@ -276,34 +269,29 @@ impl Writer<'_> {
         if axes.panel.equal_aspect {
             self.line("ax.set_aspect(\"equal\")");
         }
-        self.words_of_the_lane(axes, heading_lines);
+        self.words_of_the_lane(axes);
     }
 
     /// matplotlib would narrow a plot for any text that is wider, but for its title and its axis labels. So those two
     /// keep the room, and the small print is left out of the layout.
-    fn words_of_the_lane(&mut self, axes: &Axes, heading_lines: usize) {
-        let line_height = 1.25 * 0.92 * self.em;
+    fn words_of_the_lane(&mut self, axes: &Axes) {
+        let line_height = 1.25 * 0.92 * self.sketch.em;
         if let Some((name, ink, details)) = &axes.title {
-            let name = string(self.wrapped(name, axes.frame.rect.width() + self.em).iter().map(String::as_str));
-            let pad = self.length(line_height * (0.5 + SMALL_PRINT * heading_lines as f64));
+            let name = string(self.wrapped(name, axes.frame.rect.width() + self.sketch.em).iter().map(String::as_str));
+            let pad = self.length(line_height * (0.5 + SMALL_PRINT * self.sketch.heading_lines as f64));
             self.line(&format!("ax.set_title({name}, color={}, weight=\"bold\", pad={pad})", colour(*ink)));
-            let rise = line_height * (0.2 + SMALL_PRINT * heading_lines as f64);
+            let rise = line_height * (0.2 + SMALL_PRINT * self.sketch.heading_lines as f64);
             self.small_text(details, axes.frame, "\"axes fraction\"", rise);
         }
-        let label_lines = self.wrapped(axes.labels[0].0, axes.frame.rect.width() + self.em).len();
+        let label_lines = self.wrapped(axes.labels[0].0, axes.frame.rect.width() + self.sketch.em).len();
         self.small_text(&axes.foot, axes.frame, "ax.xaxis.label", -line_height * label_lines as f64);
-    }
-
-    /// The lines of these paragraphs in small type, as wide as the plot.
-    fn small_print(&self, paragraphs: &[String], frame: &Frame) -> Vec<String> {
-        paragraphs.iter().flat_map(|text| self.wrapped(text, frame.rect.width() / SMALL_PRINT)).collect()
     }
 
     /// Writes small print whose top is `rise` above the top of what `anchor` names.
     fn small_text(&mut self, paragraphs: &[String], frame: &Frame, anchor: &str, rise: f64) {
         if !paragraphs.is_empty() {
-            let text = string(self.small_print(paragraphs, frame).iter().map(String::as_str));
-            let [rise, size] = [rise, 0.92 * SMALL_PRINT * self.em].map(|length| self.length(length));
+            let text = string(small_print(paragraphs, frame, self.sketch.em).iter().map(String::as_str));
+            let [rise, size] = [rise, 0.92 * SMALL_PRINT * self.sketch.em].map(|length| self.length(length));
             self.line(&format!("ax.annotate({text}, (0.5, 1), (0, {rise}), xycoords={anchor},"));
             self.line(&format!(
                 "            textcoords=\"offset points\", ha=\"center\", va=\"top\", size={size}, in_layout=False)"

@@ -3,17 +3,23 @@
 //! The ranges, the thinned curves and their looks come from the layout. Points are still on the page.
 
 use crate::figure::drawing::{Anchor, Drawing, Frame, Item, Stroke, Text};
-use crate::figure::ink::{Colour, Ink, Marker, Palette, Theme};
+use crate::figure::ink::{Colour, Ink, Marker, Palette};
 use crate::figure::layer::Layer;
+use crate::figure::metrics::{Font, LEADING};
 use crate::figure::model::{Figure, Panel};
-use crate::figure::points::Point;
+use crate::figure::points::{GAP, Point};
+use crate::figure::style::Style;
 
-/// Between the pieces of a curve.
-const GAP: Point = [f64::NAN; 2];
+/// The size of a lane's description and read-out, beside the other type.
+pub(super) const SMALL_PRINT: f64 = 0.8;
 
 pub(super) struct Sketch<'a> {
     /// Row by row. The last band of lanes may leave some empty.
     pub cells: Vec<Vec<Option<Axes<'a>>>>,
+    /// The size of the axis labels, in page units.
+    pub em: f64,
+    /// The most small print that any lane has under its name.
+    pub heading_lines: usize,
 }
 
 pub(super) struct Axes<'a> {
@@ -69,8 +75,9 @@ pub(super) struct Dots<'a> {
 }
 
 impl<'a> Sketch<'a> {
-    pub(super) fn new(figure: &'a Figure, drawing: &'a Drawing, theme: Theme) -> Self {
-        let palette = Palette { theme, chosen: figure.colours.clone() };
+    pub(super) fn new(figure: &'a Figure, drawing: &'a Drawing, style: &Style) -> Self {
+        let em = drawing.panels.first().map_or(style.type_size, |frame| frame.tick_size / 0.9);
+        let palette = Palette { theme: style.theme, chosen: figure.colours.clone() };
         let top = drawing.panels.first().map(|frame| frame.rect.min[1]);
         let across = drawing.panels.iter().filter(|frame| Some(frame.rect.min[1]) == top).count().max(1);
         let rows = figure.rows.len();
@@ -80,7 +87,10 @@ impl<'a> Sketch<'a> {
             Axes::new(figure, drawing, frame, place == 0, &palette)
         };
         let down = if drawing.panels.is_empty() { 0 } else { figure.columns.len().div_ceil(across) * rows };
-        Self { cells: (0..down).map(|row| (0..across).map(|place| axes(row, place)).collect()).collect() }
+        let cells: Vec<Vec<_>> = (0..down).map(|row| (0..across).map(|place| axes(row, place)).collect()).collect();
+        let count_lines = |axes: &Axes| Some(small_print(&axes.title.as_ref()?.2, axes.frame, em).len());
+        let heading_lines = cells.iter().flatten().flatten().filter_map(count_lines).max().unwrap_or(0);
+        Self { cells, em, heading_lines }
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = &Axes<'a>> {
@@ -126,6 +136,12 @@ impl<'a> Axes<'a> {
             marks: marks(drawing, frame, panel, palette.colour(Ink::Background)),
         })
     }
+}
+
+/// The lines of these paragraphs in small type, as wide as the plot.
+pub(super) fn small_print(paragraphs: &[String], frame: &Frame, em: f64) -> Vec<String> {
+    let font = Font::regular(SMALL_PRINT * em);
+    paragraphs.iter().flat_map(|text| font.fit(text, [frame.rect.width(), f64::INFINITY]).lines).collect()
 }
 
 fn marks<'a>(drawing: &'a Drawing, frame: &Frame, panel: &'a Panel, background: Colour) -> Vec<Mark<'a>> {
@@ -216,7 +232,7 @@ fn marks<'a>(drawing: &'a Drawing, frame: &Frame, panel: &'a Panel, background: 
 
 /// Whether `next` is the line under the `count` lines that start with `first`.
 fn continues(first: &Text, count: usize, next: &Text) -> bool {
-    let drop = count as f64 * crate::figure::metrics::LEADING * first.font.size;
+    let drop = count as f64 * LEADING * first.font.size;
     (first.anchor, first.at[0], first.font) == (Anchor::Middle, next.at[0], next.font)
         && (first.at[1] + drop - next.at[1]).abs() < 1e-6
 }

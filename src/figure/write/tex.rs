@@ -2,7 +2,7 @@
 
 mod marks;
 
-use super::sketch::{Axes, Mark, Sketch};
+use super::sketch::{Axes, SMALL_PRINT, Sketch, small_print};
 use super::tex_text::with_formulas;
 use super::{Short, put};
 use crate::base::error::{Error, Result};
@@ -18,7 +18,7 @@ use crate::figure::style::Sheet;
 
 pub(super) const FIRST_LINE: &str = "% A figure from springlab.";
 /// Each is written only where the picture uses the command that it is named by.
-pub(in crate::figure) const DEFINITIONS: [(&str, &str); 4] = [
+const DEFINITIONS: [(&str, &str); 4] = [
     (
         r"\nextgroupplot",
         r"% In place of \usepgfplotslibrary{groupplots}, which may not stand inside a figure.
@@ -43,6 +43,12 @@ const CAPACITY: usize = 60_000;
 /// TeX's lengths end at 16,384 pt, and pgfplots adds a few of them together.
 const LONGEST_SIDE: f64 = 6000.0;
 
+/// The lines of [`DEFINITIONS`] that `body` needs.
+pub(in crate::figure) fn definitions(body: &str) -> String {
+    let needed = DEFINITIONS.iter().filter(|(command, _)| body.contains(command));
+    needed.flat_map(|(_, definition)| [definition, "\n"]).collect()
+}
+
 pub(super) fn document(figure: &Figure, sheet: &Sheet) -> Result<String> {
     let drawing = sheet.lay_out(figure);
     let weight = |item: &Item| match item {
@@ -57,15 +63,12 @@ pub(super) fn document(figure: &Figure, sheet: &Sheet) -> Result<String> {
     {
         return Err(Error::input(tr!(this_figure_is_too_large)).with_help(tr!(export_it_as_pdf)));
     }
-    let em = drawing.panels.first().map_or(sheet.style.type_size, |frame| frame.tick_size / 0.9);
-    let mut writer =
-        Writer { figure, drawing: &drawing, sheet, em, heading_lines: 0, colours: Vec::new(), out: String::new() };
-    writer.picture(&Sketch::new(figure, &drawing, sheet.style.theme));
+    let sketch = &Sketch::new(figure, &drawing, &sheet.style);
+    let mut writer = Writer { figure, drawing: &drawing, sheet, sketch, colours: Vec::new(), out: String::new() };
+    writer.picture();
 
     let mut text = format!("{FIRST_LINE} It needs \\usepackage{{pgfplots}}; then \\input this file.\n\\begingroup\n");
-    for (_, definition) in DEFINITIONS.iter().filter(|(command, _)| writer.out.contains(command)) {
-        put!(&mut text, "{definition}\n");
-    }
+    text += &definitions(&writer.out);
     for (command, stand_in) in STAND_INS.iter().filter(|(command, _)| writer.out.contains(&format!("{command}{{"))) {
         put!(&mut text, "\\providecommand{{{command}}}{{{stand_in}}}%\n");
     }
@@ -99,10 +102,7 @@ struct Writer<'a> {
     figure: &'a Figure,
     drawing: &'a Drawing,
     sheet: &'a Sheet,
-    /// The size of the axis labels, in page units.
-    em: f64,
-    /// The most small print that any lane has under its name.
-    heading_lines: usize,
+    sketch: &'a Sketch<'a>,
     colours: Vec<[u8; 3]>,
     out: String,
 }
@@ -121,11 +121,11 @@ impl Writer<'_> {
         format!(r"\fontsize{{{}}}{{{}}}\selectfont", Short(size), Short((1.2 * size).round()))
     }
 
-    fn picture(&mut self, sketch: &Sketch) {
+    fn picture(&mut self) {
         let theme = self.sheet.style.theme;
         let [border, grid] = [BORDER, GRID].map(|shade| self.colour(theme.tint(shade)));
-        let [labels, small] = [self.em, 0.9 * self.em].map(|size| self.font(size));
-        let tick = self.length(0.25 * self.em);
+        let [labels, small] = [self.sketch.em, 0.9 * self.sketch.em].map(|size| self.font(size));
+        let tick = self.length(0.25 * self.sketch.em);
         put!(
             &mut self.out,
             "\\begin{{tikzpicture}}[font={labels}]
@@ -136,20 +136,19 @@ impl Writer<'_> {
   tick label style={{font={small}, inner sep=2pt, /pgf/number format/.cd, fixed, precision=6, 1000 sep={{}}}},
   label style={{inner sep=2pt}}, legend cell align=left, legend image post style={{mark indices={{}}}}}}}}\n"
         );
-        let all: Vec<&Axes> = sketch.all().collect();
-        self.heading_lines = all.iter().map(|axes| self.small_print(axes).len()).max().unwrap_or(0);
+        let all: Vec<&Axes> = self.sketch.all().collect();
         if let [only] = all[..] {
             self.out.push_str("\\begin{axis}[\n");
-            self.axes(only, Some(sketch), vec!["name=plot".to_owned()]);
+            self.axes(only, true, vec!["name=plot".to_owned()]);
             self.out.push_str("\\end{axis}\n");
             self.foot(only, "plot");
         } else if !all.is_empty() {
-            self.group(sketch);
+            self.group();
         }
         let width = self.length(0.97 * self.sheet.size[0]);
         let words = [
-            (&self.figure.title, "above", "north", format!(r"{}\bfseries", self.font(1.15 * self.em))),
-            (&self.figure.caption, "below", "south", self.font(0.85 * self.em)),
+            (&self.figure.title, "above", "north", format!(r"{}\bfseries", self.font(1.15 * self.sketch.em))),
+            (&self.figure.caption, "below", "south", self.font(0.85 * self.sketch.em)),
         ];
         for (text, side, anchor, font) in words.into_iter().filter(|(text, ..)| !text.is_empty()) {
             let text = with_formulas(text);
@@ -161,8 +160,8 @@ impl Writer<'_> {
         self.out.push_str("\\end{tikzpicture}%\n");
     }
 
-    fn group(&mut self, sketch: &Sketch) {
-        let cells = &sketch.cells;
+    fn group(&mut self) {
+        let cells = &self.sketch.cells;
         let rect = |row: usize, place: usize| Some(cells.get(row)?.get(place)?.as_ref()?.frame.rect);
         // The room before each column and above each row.
         let gaps = [
@@ -194,7 +193,7 @@ impl Writer<'_> {
             let extra = index.checked_sub(1).and_then(|index| gaps[axis].get(index)).map(|gap| gap - least[axis]);
             let shift = extra.filter(|extra| *extra > 0.01).map(|extra| format!("{key}={}", self.length(sign * extra)));
             self.out.push_str("\n\\nextgroupplot[\n");
-            self.axes(axes, (row + place == 0).then_some(sketch), shift.into_iter().collect());
+            self.axes(axes, row + place == 0, shift.into_iter().collect());
         }
         self.out.push_str("\\end{groupplot}\n");
         for (row, place, axes) in placed() {
@@ -202,23 +201,16 @@ impl Writer<'_> {
         }
     }
 
-    /// The lines under a lane's name.
-    fn small_print(&self, axes: &Axes) -> Vec<String> {
-        let font = Font::regular(0.8 * self.em);
-        let details = axes.title.iter().flat_map(|(.., details)| details);
-        details.flat_map(|text| font.fit(text, [axes.frame.rect.width(), f64::INFINITY]).lines).collect()
-    }
-
-    /// The options and the contents of one pair of axes. The first is given the whole `sketch`, and holds the legend.
-    fn axes(&mut self, axes: &Axes, sketch: Option<&Sketch>, mut options: Vec<String>) {
+    /// The options and the contents of one pair of axes. The first holds the legend.
+    fn axes(&mut self, axes: &Axes, has_the_legend: bool, mut options: Vec<String>) {
         let rect = axes.frame.rect;
         let [width, height] = [rect.width(), rect.height()].map(|length| self.length(length));
         options.push(format!("width={width}, height={height}"));
-        if let Some((name, colour, _)) = &axes.title {
-            let mut lines = self.small_print(axes);
+        if let Some((name, colour, details)) = &axes.title {
+            let mut lines = small_print(details, axes.frame, self.sketch.em);
             // Empty lines keep the names of the lanes level.
-            lines.resize(self.heading_lines, String::new());
-            let small = self.font(0.8 * self.em);
+            lines.resize(self.sketch.heading_lines, String::new());
+            let small = self.font(SMALL_PRINT * self.sketch.em);
             // An option may not hold `\par`. LaTeX's `\endgraf` is the same command under another name.
             let lines: String = lines
                 .iter()
@@ -230,17 +222,19 @@ impl Writer<'_> {
                 with_formulas(name)
             ));
             // Computer Modern is wider than the type that the lines were measured in.
-            let width = self.length(rect.width() + 1.5 * self.em);
+            let width = self.length(rect.width() + 1.5 * self.sketch.em);
             options.push(format!("title style={{text width={width}, align=flush center, inner sep=0pt, yshift=-2pt}}"));
         }
         for index in 0..2 {
             options.extend(self.axis(axes, index));
         }
-        options.extend(sketch.and_then(|_| self.legend_style(axes)));
+        if has_the_legend {
+            options.extend(self.legend_style(axes));
+        }
         put!(&mut self.out, "  {}]\n", options.join(",\n  "));
         let mut has_a_plot = false;
         for mark in &axes.marks {
-            has_a_plot |= self.mark(mark, axes.frame, sketch.is_some());
+            has_a_plot |= self.mark(mark, axes.frame, has_the_legend);
         }
         if !has_a_plot {
             let middle = self.points(&[rect.centre()], axes.frame, "", "");
@@ -249,9 +243,10 @@ impl Writer<'_> {
                 "\\addplot[draw=none, forget plot] coordinates {{{middle}}}; % An empty axis would ignore its ranges.\n"
             );
         }
-        let elsewhere: Vec<&Mark> =
-            sketch.iter().flat_map(|sketch| sketch.all().skip(1)).flat_map(|axes| &axes.marks).collect();
-        elsewhere.into_iter().for_each(|mark| self.legend_image(mark));
+        if has_the_legend {
+            let elsewhere = self.sketch.all().skip(1).flat_map(|axes| &axes.marks);
+            elsewhere.for_each(|mark| self.legend_image(mark));
+        }
     }
 
     /// The options of the x axis or the y axis.
@@ -261,8 +256,8 @@ impl Writer<'_> {
         let mut options = Vec::new();
         if !label.is_empty() {
             options.push(format!("{name}label={{{}}}", with_formulas(label)));
-            let room = [axes.frame.rect.width(), axes.frame.rect.height() + 0.5 * self.em][index];
-            if Font::regular(self.em).width(label) > room {
+            let room = [axes.frame.rect.width(), axes.frame.rect.height() + 0.5 * self.sketch.em][index];
+            if Font::regular(self.sketch.em).width(label) > room {
                 options.push(format!("{name}label style={{text width={}, align=flush center}}", self.length(room)));
             }
         }
@@ -292,8 +287,8 @@ impl Writer<'_> {
         let edge = axes.frame.rect.max[0];
         let has_a_neighbour = index == 0 && self.drawing.panels.iter().any(|other| other.rect.min[0] > edge);
         let overhangs = |(value, text): &(f64, String)| {
-            let end = mapping.page(*value) + Font::regular(0.9 * self.em).width(text) / 2.0;
-            has_a_neighbour && end > edge + 0.3 * self.em
+            let end = mapping.page(*value) + Font::regular(0.9 * self.sketch.em).width(text) / 2.0;
+            has_a_neighbour && end > edge + 0.3 * self.sketch.em
         };
         let label = |tick: &(f64, String)| match overhangs(tick) {
             true => format!("{{\\llap{{{}}}}},", with_formulas(&tick.1)),
@@ -327,7 +322,8 @@ impl Writer<'_> {
             _ => {
                 let foot = if place.min[1] > lowest { 0.0 } else { place.max[1] };
                 // A lane's heading may have more lines here than in the layout. Its name and the gap take two.
-                let heading = first.title.as_ref().map_or(0.0, |_| (2 + self.heading_lines) as f64 * self.em);
+                let heading =
+                    first.title.as_ref().map_or(0.0, |_| (2 + self.sketch.heading_lines) as f64 * self.sketch.em);
                 ([self.sheet.size[0] / 2.0, foot.min(rect.min[1] - heading)], "south".to_owned())
             }
         };
@@ -336,14 +332,14 @@ impl Writer<'_> {
         let gap = "/tikz/every even column/.append style={column sep=6pt}";
         Some(format!(
             "legend columns={columns},\n  legend style={{at={{({x},{y})}}, anchor={anchor}, {card}, font={},\n    {gap}}}",
-            self.font(0.9 * self.em)
+            self.font(0.9 * self.sketch.em)
         ))
     }
 
     fn foot(&mut self, axes: &Axes, name: &str) {
         if !axes.foot.is_empty() {
             let lines: Vec<String> = axes.foot.iter().map(|line| with_formulas(line)).collect();
-            let (width, font) = (self.length(axes.frame.rect.width()), self.font(0.8 * self.em));
+            let (width, font) = (self.length(axes.frame.rect.width()), self.font(SMALL_PRINT * self.sketch.em));
             put!(&mut self.out, "\\node[below, inner xsep=0pt, text width={width}, align=flush center, font={font}]\n");
             put!(&mut self.out, "  at ({name}.south |- {name}.outer south) {{{}}};\n", lines.join("\\par "));
         }

@@ -88,7 +88,7 @@ impl Writer<'_> {
                 )
             }
             Mark::Note { text, at, target } => {
-                let text = string(self.wrapped(text, 17.0 * self.em).iter().map(String::as_str));
+                let text = string(self.wrapped(text, 17.0 * self.sketch.em).iter().map(String::as_str));
                 let look = "ha=\"center\", va=\"center\", arrowprops={\"arrowstyle\": \"-|>\", \"color\": \"black\", \"linewidth\": 0.6}";
                 format!(
                     "ax.annotate({text}, {}, xytext={},\n                {look})",

@@ -121,9 +121,9 @@ impl Writer<'_> {
             }
             Mark::Note { text, at, target } => {
                 let [at, target] = [at, target].map(|point| path(self, &[*point]));
-                let is_long = crate::figure::metrics::Font::regular(self.em).width(text) > 16.0 * self.em;
+                let is_long = crate::figure::metrics::Font::regular(self.sketch.em).width(text) > 16.0 * self.sketch.em;
                 let width = if is_long {
-                    format!(", text width={}, align=flush center", self.length(16.0 * self.em))
+                    format!(", text width={}, align=flush center", self.length(16.0 * self.sketch.em))
                 } else {
                     String::new()
                 };
