@@ -17,10 +17,6 @@ pub(crate) struct Preparation {
     studies: Studies,
 }
 
-fn for_print(settings: &FigureSettings) -> View {
-    View { is_for_print: true, ..settings.view.clone() }
-}
-
 impl Preparation {
     pub(crate) fn new(setup: Arc<Setup>) -> Self {
         Self { timeline: Timeline::start(setup), curves: Curves::default(), studies: Studies::default() }
@@ -76,7 +72,8 @@ impl Preparation {
 
     /// With the user's title and data and the line of parameters, and without hidden curves in the legend.
     pub(crate) fn figure(&mut self, settings: &FigureSettings) -> Figure {
-        let (view, scenario) = (&for_print(settings), self.timeline.scenario());
+        let view = &View { is_for_print: true, ..settings.view.clone() };
+        let scenario = self.timeline.scenario();
         let mut figure = match view.kind.family() {
             Family::Study => self.studies.figure(self.timeline.setup(), view),
             _ => plots::figure(&self.timeline, view, &mut self.curves),

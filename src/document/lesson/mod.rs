@@ -212,7 +212,3 @@ impl Lesson {
         Ok(faults)
     }
 }
-
-fn no_beats() -> Error {
-    Error::input(tr!(this_lesson_has_no_beats)).with_help(tr!(start_each_beat_with_a_heading))
-}

@@ -218,7 +218,7 @@ pub(super) fn lesson(text: &str, folder: Option<&Folder>) -> Result<Lesson> {
         }
     }
     if beats.is_empty() {
-        return Err(super::no_beats());
+        return Err(Error::input(tr!(this_lesson_has_no_beats)).with_help(tr!(start_each_beat_with_a_heading)));
     }
     let title = title.unwrap_or_else(|| tr!(untitled_lesson).to_owned());
     let pictures = Pictures::read(text, folder.unwrap_or(&Folder::default()));

@@ -68,9 +68,15 @@ fn with(view: &View, path: &[&str], value: Json) -> Result<View> {
         return Err(Error::input(tr!(range_example)));
     }
     let mut stored = serde_json::to_value(view).map_err(refuse)?;
-    let nested =
-        path.iter().rev().fold(value, |inner, &key| Json::Object([(key.to_owned(), inner)].into_iter().collect()));
-    overlay(&mut stored, nested);
+    let mut place = &mut stored;
+    for &key in path {
+        if !place.is_object() {
+            *place = Json::Null;
+        }
+        // Indexing makes an object of a null, and adds a key that is missing.
+        place = &mut place[key];
+    }
+    *place = value;
     let view: View = serde_json::from_value(stored).map_err(refuse)?;
 
     // Reading ignores a key that it does not know, which is then missing when the view is written.
@@ -83,17 +89,6 @@ fn with(view: &View, path: &[&str], value: Json) -> Result<View> {
         })
     })?;
     Ok(view)
-}
-
-fn overlay(base: &mut Json, top: Json) {
-    match (base, top) {
-        (Json::Object(base), Json::Object(top)) => {
-            for (key, value) in top {
-                overlay(base.entry(key).or_insert(Json::Null), value);
-            }
-        }
-        (base, top) => *base = top,
-    }
 }
 
 /// `key` is the key of the view that the item stands under.
