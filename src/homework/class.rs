@@ -1,11 +1,13 @@
 //! Marking many files at once. They are only ever read, never run.
 
+use std::collections::HashSet;
+
 use super::{Outcome, Report, Roster};
 use crate::base::error::{Error, Result};
 use crate::base::files::archive::{self, Allowance};
 use crate::base::i18n::tr;
 use crate::base::progress::Progress;
-use crate::figure::text_cell;
+use crate::figure::{csv_table, text_cell};
 use crate::scenario::{LaneSpec, Scenario};
 
 /// Archives inside archives.
@@ -71,8 +73,8 @@ pub(crate) struct Class<'a> {
     meant: &'a [LaneSpec],
     columns: Option<&'a str>,
     roster: Option<Roster>,
-    /// By student.
-    has_handed_in: Vec<bool>,
+    /// Their places in the roster.
+    students_with_a_file: HashSet<usize>,
 }
 
 impl<'a> Class<'a> {
@@ -82,13 +84,7 @@ impl<'a> Class<'a> {
         columns: Option<&'a str>,
         roster: Option<Roster>,
     ) -> Self {
-        Self {
-            scenario,
-            meant,
-            columns,
-            has_handed_in: vec![false; roster.as_ref().map_or(0, |roster| roster.students.len())],
-            roster,
-        }
+        Self { scenario, meant, columns, roster, students_with_a_file: HashSet::new() }
     }
 
     /// The student that a file belongs to, with their scenario.
@@ -99,7 +95,7 @@ impl<'a> Class<'a> {
             .map_or_else(|| roster.owner(&file.name), |student| Ok(Some(student)))?;
         match student {
             Some(student) => {
-                self.has_handed_in[student] = true;
+                self.students_with_a_file.insert(student);
                 Ok(roster.students[student].clone())
             }
             None if roster.students.iter().all(|(_, own)| own == self.scenario) => {
@@ -143,25 +139,19 @@ impl<'a> Class<'a> {
 
     /// A report for each student who has no file so far.
     pub(crate) fn missing(&self) -> Vec<Report> {
-        let students = self.roster.iter().flat_map(|roster| &roster.students).zip(&self.has_handed_in);
-        students.filter(|(_, has_handed_in)| !**has_handed_in).map(|((id, _), _)| Report::missing(id)).collect()
+        let students = self.roster.iter().flat_map(|roster| &roster.students).enumerate();
+        let missing = students.filter(|(place, _)| !self.students_with_a_file.contains(place));
+        missing.map(|(_, (id, _))| Report::missing(id)).collect()
     }
 }
 
 /// The table of marks as CSV.
 pub(crate) fn table<'a>(reports: impl IntoIterator<Item = &'a Report>) -> Result<Vec<u8>> {
-    let failed = |cause: &dyn std::fmt::Display| Error::system(cause.to_string());
     let cell = |value: serde_json::Value| {
         value.as_str().map(text_cell).or(value.as_u64().map(|number| number.to_string())).unwrap_or_default()
     };
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    let rows = reports.into_iter().map(|report| report.fields().map(cell));
-    [Report::FIELDS.map(String::from)]
-        .into_iter()
-        .chain(rows)
-        .try_for_each(|row| writer.write_record(row))
-        .map_err(|cause| failed(&cause))?;
-    writer.into_inner().map_err(|cause| failed(&cause))
+    let rows = reports.into_iter().map(|report| report.fields().map(cell).into());
+    csv_table(Report::FIELDS.map(String::from).into(), rows)
 }
 
 /// Whether a file that starts with these bytes is one that [`table`] wrote, with no column added since.

@@ -3,6 +3,7 @@
 use super::printed::PrintedValue;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::tr;
+use crate::base::text::number;
 use crate::scenario::Scenario;
 
 /// The most steps that data may reach, times the particles and springs of the system.
@@ -32,9 +33,9 @@ pub(super) fn most_steps(scenario: &Scenario) -> u64 {
 
 /// The simplest numbers near `value`, simplest first: few digits, or one over a whole number.
 pub(super) fn roundings(value: f64) -> impl Iterator<Item = f64> {
-    let rounded = move |digits: usize| format!("{value:.digits$e}").parse().unwrap_or(value);
+    let rounded = move |digits: usize| number::rounded(value, digits);
     let reciprocal = Some(1.0 / (1.0 / value).round()).filter(|candidate| (candidate / value - 1.0).abs() < 0.01);
-    (0..2).map(rounded).chain(reciprocal).chain((2..9).map(rounded)).chain([value])
+    (1..=2).map(rounded).chain(reciprocal).chain((3..=9).map(rounded)).chain([value])
 }
 
 impl Clock {

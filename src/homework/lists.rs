@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
-use super::printed::Printed;
+use super::printed;
 
 /// The most series in a file, and the fewest numbers in one.
 const MOST_SERIES: usize = 24;
@@ -37,7 +37,7 @@ pub(super) fn unwrapped(text: &str) -> Cow<'_, str> {
 }
 
 fn is_number(cell: &str) -> bool {
-    cell == "..." || Printed::parse(cell, '.').is_some()
+    cell == "..." || printed::parse(cell, '.').is_some()
 }
 
 /// The lists between brackets that hold nothing but numbers.
@@ -94,7 +94,7 @@ fn lines(text: &str) -> Option<Vec<List<'_>>> {
 
 impl List<'_> {
     fn rises(&self) -> bool {
-        let values = self.cells.iter().filter_map(|(cell, _)| Printed::parse(cell, '.'));
+        let values = self.cells.iter().filter_map(|(cell, _)| printed::parse(cell, '.'));
         values.map(|cell| cell.value).is_sorted_by(|a, b| a < b)
     }
 

@@ -92,11 +92,10 @@ pub(crate) fn check(
     columns: Option<&str>,
     progress: &Progress,
 ) -> Result<Report> {
-    let sheet = Sheet::read(name, bytes)?;
-    let layout = columns::ColumnLayout::find(&sheet, scenario, columns).map_err(|error| error.in_file(&sheet.name))?;
+    let sheet = Sheet::read(name, bytes).map_err(|error| error.in_file(name))?;
+    let layout = columns::ColumnLayout::find(&sheet, scenario, columns).map_err(|error| error.in_file(name))?;
     let mut left_out = sheet.left_out.clone();
-    let mut tracks =
-        track::read(&sheet, &layout, scenario, &mut left_out).map_err(|error| error.in_file(&sheet.name))?;
+    let mut tracks = track::read(&sheet, &layout, scenario, &mut left_out).map_err(|error| error.in_file(name))?;
     tracks.iter_mut().for_each(|track| track.progress = progress.clone());
     let mut notes = [layout.notes(&sheet), sheet.notes.clone()].concat();
     left_out.sort_unstable();

@@ -2,15 +2,6 @@
 
 use crate::formula::literal::{self, Literal};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Printed {
-    pub value: f64,
-    /// The power of ten of its last digit.
-    pub last: i32,
-    /// Significant digits, trailing zeros included.
-    pub digits: i32,
-}
-
 /// Whether `mark` stands in `mantissa` just where a thousands separator would.
 pub(super) fn is_grouped(mantissa: &str, mark: char) -> bool {
     let mut groups = mantissa.trim_start_matches(['+', '-']).split(mark);
@@ -21,46 +12,42 @@ pub(super) fn is_grouped(mantissa: &str, mark: char) -> bool {
     leads && mantissa.contains(mark) && groups.all(|group| group.len() == 3 && is_digits(group))
 }
 
-impl Printed {
-    /// `decimal` is the file's decimal mark, which settles what `1,234` means.
-    pub(super) fn parse(cell: &str, decimal: char) -> Option<Self> {
-        if cell.len() > 400 {
-            return None;
-        }
-        // Nearly every cell is a plain decimal, which can mean only one thing.
-        let is_plain = decimal == '.' && cell.bytes().all(|byte| byte.is_ascii_digit() || matches!(byte, b'.' | b'-'));
-        if let Some(Literal { value, last, digits }) = is_plain.then(|| literal::read(cell)).flatten() {
-            return Some(Self { value, last, digits });
-        }
-        let text = literal::plain_spelling(cell)?;
-        // A printed tuple or list has a bracket on its first cell and on its last.
-        let text = match (text.starts_with(['(', '[']), text.ends_with([')', ']'])) {
-            (true, false) => text.trim_start_matches(['(', '[', ' ']),
-            (false, true) if !text.contains('(') => text.trim_end_matches([')', ']', ' ']),
-            _ => text.trim_start_matches('\''),
-        };
-        if matches!(text.trim_start_matches(['+', '-']), "nan" | "nan(ind)" | "inf" | "infinity" | "∞" | "#num!") {
-            return Some(Self { value: f64::NAN, last: 0, digits: 0 });
-        }
-        let (mantissa, exponent) = text.split_once(['e', 'd']).unwrap_or((text, "0"));
-        let exponent = i32::from(exponent.parse::<i16>().ok()?);
-        let is_whole =
-            |mark: char| (mark != decimal || mantissa.matches(mark).count() > 1) && is_grouped(mantissa, mark);
-        let (whole, fraction) = match mantissa.rsplit_once(['.', ',']) {
-            Some(parts) if !is_whole('.') && !is_whole(',') => parts,
-            _ => (mantissa, ""),
-        };
-        let grouping = [',', '.', ' ', '\'', '’'].into_iter().find(|&mark| is_grouped(whole, mark));
-        let whole = grouping.map_or(whole.to_owned(), |mark| whole.replace(mark, ""));
-        let Literal { value, last, digits } = literal::read(&format!("{whole}.{fraction}e{exponent}"))?;
-        Some(Self { value, last, digits })
+/// `decimal` is the file's decimal mark, which settles what `1,234` means.
+pub(super) fn parse(cell: &str, decimal: char) -> Option<Literal> {
+    if cell.len() > 400 {
+        return None;
     }
+    // Nearly every cell is a plain decimal, which can mean only one thing.
+    let is_plain = decimal == '.' && cell.bytes().all(|byte| byte.is_ascii_digit() || matches!(byte, b'.' | b'-'));
+    if is_plain && let Some(number) = literal::read(cell) {
+        return Some(number);
+    }
+    let text = literal::plain_spelling(cell)?;
+    // A printed tuple or list has a bracket on its first cell and on its last.
+    let text = match (text.starts_with(['(', '[']), text.ends_with([')', ']'])) {
+        (true, false) => text.trim_start_matches(['(', '[', ' ']),
+        (false, true) if !text.contains('(') => text.trim_end_matches([')', ']', ' ']),
+        _ => text.trim_start_matches('\''),
+    };
+    if matches!(text.trim_start_matches(['+', '-']), "nan" | "nan(ind)" | "inf" | "infinity" | "∞" | "#num!") {
+        return Some(Literal { value: f64::NAN, last: 0, digits: 0 });
+    }
+    let (mantissa, exponent) = text.split_once(['e', 'd']).unwrap_or((text, "0"));
+    let exponent = i32::from(exponent.parse::<i16>().ok()?);
+    let is_whole = |mark: char| (mark != decimal || mantissa.matches(mark).count() > 1) && is_grouped(mantissa, mark);
+    let (whole, fraction) = match mantissa.rsplit_once(['.', ',']) {
+        Some(parts) if !is_whole('.') && !is_whole(',') => parts,
+        _ => (mantissa, ""),
+    };
+    let grouping = [',', '.', ' ', '\'', '’'].into_iter().find(|&mark| is_grouped(whole, mark));
+    let whole = grouping.map_or(whole.to_owned(), |mark| whole.replace(mark, ""));
+    literal::read(&format!("{whole}.{fraction}e{exponent}"))
+}
 
-    /// Whether a program that computes in f32 could have printed it.
-    pub(super) fn fits_f32(self) -> bool {
-        let gap = (f64::from(self.value as f32) - self.value).abs();
-        !self.value.is_finite() || gap <= 0.501 * 10f64.powi(self.last) + f64::EPSILON * self.value.abs()
-    }
+/// Whether a program that computes in f32 could have printed it.
+pub(super) fn fits_f32(cell: Literal) -> bool {
+    let gap = (f64::from(cell.value as f32) - cell.value).abs();
+    !cell.value.is_finite() || gap <= 0.501 * 10f64.powi(cell.last) + f64::EPSILON * cell.value.abs()
 }
 
 /// The format of a column. One cell cannot show it: `0.5` may be `0.500000` with its zeros trimmed.
@@ -73,7 +60,7 @@ pub(super) struct NumberFormat {
 }
 
 impl NumberFormat {
-    pub(super) fn of(cells: impl Iterator<Item = Printed> + Clone) -> Self {
+    pub(super) fn of(cells: impl Iterator<Item = Literal> + Clone) -> Self {
         let cells = cells.filter(|cell| cell.value.is_finite());
         let last = cells.clone().map(|cell| cell.last).min().unwrap_or(0);
         let digits = cells.clone().map(|cell| cell.digits).max().unwrap_or(0);
@@ -83,7 +70,7 @@ impl NumberFormat {
 
     /// How far the program's value may be from `cell`: half a unit in the last place that this
     /// format would have shown. It holds for fixed decimals and for significant digits alike.
-    pub(super) fn slack(self, cell: Printed) -> f64 {
+    pub(super) fn slack(self, cell: Literal) -> f64 {
         let by_digits = if cell.digits == 0 { self.last } else { cell.last + cell.digits - self.digits };
         0.500_001 * 10f64.powi(self.last.max(by_digits))
     }

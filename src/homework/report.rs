@@ -6,7 +6,7 @@ use crate::base::error::Error;
 use crate::base::i18n::tr;
 
 /// From the best to the worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Outcome {
     Match,
     /// It matches, and so does a method of lower order.
@@ -15,6 +15,7 @@ pub(crate) enum Outcome {
     Incomplete,
     Mismatch,
     Unreadable,
+    #[default]
     Missing,
 }
 
@@ -53,7 +54,7 @@ pub(crate) struct Plotted {
 }
 
 /// On one run in a file.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Verdict {
     pub outcome: Outcome,
     /// The id of the method that the data is, perhaps with a slip. Empty if there is none.
@@ -70,23 +71,6 @@ pub(crate) struct Verdict {
     pub data: Vec<Plotted>,
     /// It is known to fit the exact solution.
     pub(super) is_exact: bool,
-}
-
-impl Verdict {
-    pub(super) fn new(outcome: Outcome) -> Self {
-        Self {
-            outcome,
-            method: String::new(),
-            slip: String::new(),
-            first_bad_step: None,
-            steps_covered: None,
-            sentences: Vec::new(),
-            lane: None,
-            differs_at: None,
-            data: Vec::new(),
-            is_exact: false,
-        }
-    }
 }
 
 /// On one file.
@@ -109,7 +93,7 @@ impl Report {
         Self {
             file: file.to_owned(),
             student: String::new(),
-            verdicts: vec![Verdict { sentences, ..Verdict::new(outcome) }],
+            verdicts: vec![Verdict { outcome, sentences, ..Verdict::default() }],
             notes: Vec::new(),
         }
     }

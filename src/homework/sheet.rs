@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::headings::ColumnHeading;
-use super::printed::{Printed, is_grouped};
+use super::printed::{self, is_grouped};
 use super::{lists, workbook};
 use crate::base::error::{Error, Result};
 use crate::base::i18n::tr;
 use crate::base::{files, text};
+use crate::formula::literal::Literal;
 use crate::scenario::limits;
 
 pub(crate) const FILE_BYTES: usize = 64 << 20;
@@ -82,7 +83,7 @@ impl SheetLine {
     }
 
     fn has_number(&self, column: usize) -> bool {
-        Printed::parse(self.cell(column), '.').is_some()
+        printed::parse(self.cell(column), '.').is_some()
     }
 
     fn numbers(&self) -> Vec<usize> {
@@ -189,10 +190,6 @@ fn headings(line: &SheetLine, typed: &str, separator: Separator, width: usize) -
 
 impl Sheet {
     pub(crate) fn read(name: &str, bytes: &[u8]) -> Result<Self> {
-        Self::decode(name, bytes).map_err(|error| error.in_file(name))
-    }
-
-    fn decode(name: &str, bytes: &[u8]) -> Result<Self> {
         files::check_size(bytes.len(), FILE_BYTES)?;
         let (text, note) = match bytes {
             [0xd0, 0xcf, 0x11, 0xe0, ..] => {
@@ -321,8 +318,8 @@ impl Sheet {
         })
     }
 
-    pub(super) fn number(&self, row: &SheetLine, column: usize) -> Option<Printed> {
-        Printed::parse(row.cell(column), self.decimal)
+    pub(super) fn number(&self, row: &SheetLine, column: usize) -> Option<Literal> {
+        printed::parse(row.cell(column), self.decimal)
     }
 
     /// Points an error at a cell, or at its line if it is empty.

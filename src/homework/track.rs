@@ -5,11 +5,12 @@ use super::clock::{self, Clock};
 use super::columns::ColumnLayout;
 use super::data_column::DataColumn;
 use super::headings::{ColumnRole, method_in};
-use super::printed::{NumberFormat, Printed, PrintedValue};
+use super::printed::{self, NumberFormat, PrintedValue};
 use super::sheet::SheetLine;
 use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
 use crate::base::progress::Progress;
+use crate::formula::literal::Literal;
 use crate::scenario::{Scenario, limits};
 
 /// A coordinate of the position or the velocity, by row.
@@ -107,7 +108,7 @@ pub(super) fn read(
     Ok(tracks)
 }
 
-fn cells(sheet: &Sheet, scenario: &Scenario, rows: &[&SheetLine], column: &DataColumn) -> Result<Vec<Option<Printed>>> {
+fn cells(sheet: &Sheet, scenario: &Scenario, rows: &[&SheetLine], column: &DataColumn) -> Result<Vec<Option<Literal>>> {
     let is_clock = matches!(column.role, ColumnRole::Step | ColumnRole::Time);
     let cell = |row: &&SheetLine| {
         let typed = row.cell(column.index);
@@ -147,7 +148,7 @@ fn track(
         let cells = cells(sheet, scenario, rows, column)?;
         let format = NumberFormat::of(cells.iter().flatten().copied());
         let value =
-            |cell: Printed| PrintedValue { value: cell.value * column.scale, slack: format.slack(cell) * column.scale };
+            |cell: Literal| PrintedValue { value: cell.value * column.scale, slack: format.slack(cell) * column.scale };
         let values: Vec<Option<PrintedValue>> = cells.iter().map(|cell| cell.map(value)).collect();
         let (ColumnRole::Position(Some(axis)) | ColumnRole::Velocity(Some(axis))) = column.role else {
             let clock = if column.role == ColumnRole::Step { &mut steps } else { &mut times };
@@ -158,7 +159,7 @@ fn track(
         if !is_velocity && precision.is_empty() {
             precision = format.describe();
         }
-        fits_f32 &= is_velocity || cells.iter().flatten().all(|cell| cell.fits_f32());
+        fits_f32 &= is_velocity || cells.iter().flatten().all(|&cell| printed::fits_f32(cell));
         channels.push(DataSeries { name: column.role.name(scenario.system()), is_velocity, axis, values });
     }
     channels.sort_by_key(|channel| channel.is_velocity);

@@ -58,8 +58,7 @@ impl<'a> Judge<'a> {
         let single = Trial { precision: Precision::F32, ..plain };
         let one_on: Vec<u64> = plain.steps.iter().map(|step| step + 1).collect();
         let in_precision = |trial: Trial, remark: Option<&'static str>| {
-            let after_the_start =
-                || self.by_methods(Trial { steps: &one_on, ..trial }, remark).filter(|_| self.track.is_untimed);
+            let after_the_start = || self.by_methods(Trial { steps: &one_on, ..trial }, remark);
             self.by_methods(trial, remark).or_else(|| self.track.is_untimed.then(after_the_start)?)
         };
         let could_be_single = self.track.fits_f32 || self.has_single_times();
@@ -218,12 +217,13 @@ impl<'a> Judge<'a> {
             false => Outcome::Match,
         };
         Verdict {
+            outcome,
             method: lane.id(),
             lane: Some(lane.id()),
             steps_covered: Some(covered),
             sentences,
             is_exact,
-            ..Verdict::new(outcome)
+            ..Verdict::default()
         }
     }
 
@@ -275,9 +275,10 @@ impl<'a> Judge<'a> {
         let ranked = runnable.map(|lane| (lane, Self::difference(trial, lane)));
         let nearest = ranked.reduce(|best, next| if rank(&next.1) > rank(&best.1) { next } else { best });
         let mut verdict = Verdict {
+            outcome: Outcome::Mismatch,
             sentences: vec![self.headline()],
             steps_covered: Some(track.last_step()),
-            ..Verdict::new(Outcome::Mismatch)
+            ..Verdict::default()
         };
         let Some((lane, difference)) = nearest else { return verdict };
         let stray = clock.stray.filter(|&row| difference.is_none_or(|difference| row <= difference.row));

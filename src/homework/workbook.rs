@@ -61,7 +61,7 @@ fn cells(book: &mut Sheets<Cursor<&[u8]>>, sheet: &str) -> Result<Vec<((u32, u32
 /// The sheet with the most numbers, in which each line is the row of that number; and a note on the others.
 pub(crate) fn text(bytes: &[u8]) -> Result<(String, Option<String>)> {
     // The reader trusts the sizes that the file declares, so they are tried first.
-    let parts = archive::unpack(bytes, &mut archive::Allowance::for_one_file())?;
+    let parts = archive::unpack(bytes)?;
     parts
         .iter()
         .filter(|(name, _)| name == "content.xml")

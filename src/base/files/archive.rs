@@ -19,11 +19,6 @@ impl Allowance {
     pub(crate) fn for_an_archive() -> Self {
         Self { files: MOST_FILES, bytes: MOST_BYTES, limit: MOST_BYTES }
     }
-
-    /// For a document that is a zip archive inside.
-    pub(crate) fn for_one_file() -> Self {
-        Self { files: MOST_FILES, bytes: MOST_BYTES / 4, limit: MOST_BYTES / 4 }
-    }
 }
 
 pub(crate) fn is_zip(bytes: &[u8]) -> bool {
@@ -57,7 +52,8 @@ pub(crate) fn entries(bytes: &[u8], allowance: &mut Allowance) -> Result<Vec<(St
     Ok(entries)
 }
 
-/// The same, for an archive that is of no use unless it is whole.
-pub(crate) fn unpack(bytes: &[u8], allowance: &mut Allowance) -> Result<Vec<(String, Vec<u8>)>> {
+/// The same, for a document that is a zip archive inside. It is of no use unless it is whole.
+pub(crate) fn unpack(bytes: &[u8]) -> Result<Vec<(String, Vec<u8>)>> {
+    let allowance = &mut Allowance { files: MOST_FILES, bytes: MOST_BYTES / 4, limit: MOST_BYTES / 4 };
     entries(bytes, allowance)?.into_iter().map(|(name, contents)| Ok((name, contents?))).collect()
 }
