@@ -21,11 +21,10 @@ use crate::scenario::Scenario;
 /// Whether a file is a student's results or an archive of such, which open on top of the scenario.
 fn holds_results(path: &Path, bytes: &[u8], folder: &Folder) -> bool {
     match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-        "csv" | "tsv" | "dat" | "out" | "xlsx" | "ods" | "xls" | "zip" => true,
         "txt" => {
             rule::stem(&path.to_string_lossy()).is_none() && Scenario::from_bytes(path, bytes, Some(folder)).is_err()
         }
-        _ => false,
+        other => crate::homework::EXTENSIONS.contains(&other),
     }
 }
 

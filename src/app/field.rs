@@ -62,7 +62,7 @@ pub(crate) fn dragged(ui: &mut Ui, field: DragValue) -> Response {
     ui.add(field.custom_parser(parser(ui.ctx())).update_while_editing(false))
 }
 
-/// The same with a label, as a row of a grid.
+/// A number to drag or type, with a label, as a row of a grid.
 pub(crate) fn number_row(ui: &mut Ui, label: &str, field: DragValue) -> Response {
     let label = ui.label(label);
     let response = dragged(ui, field.custom_formatter(|value, _| number::whole(value))).labelled_by(label.id);

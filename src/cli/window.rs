@@ -1,7 +1,6 @@
 //! `springlab [SCENARIO]`.
 
-use std::ffi::OsStr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::options::{self, ScenarioFlags};
 use crate::base::error::{Error, ErrorKind, Result};
@@ -9,8 +8,11 @@ use crate::base::i18n::{Lang, tr};
 use crate::document::Experiment;
 use crate::document::link::Link;
 
-/// The extensions of files that open on top of an experiment, as if dropped on the window.
-const ON_TOP: [&str; 10] = ["md", "rule", "csv", "tsv", "dat", "txt", "out", "xlsx", "ods", "zip"];
+/// Whether a file opens on top of an experiment, as if it were dropped on the window.
+fn opens_on_top(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["md", "rule", "txt"].iter().chain(&crate::homework::EXTENSIONS).any(|known| extension.eq_ignore_ascii_case(known))
+}
 
 #[derive(Debug, Default, PartialEq, clap::Args)]
 #[group(id = "window")]
@@ -26,13 +28,10 @@ pub(super) struct WindowArguments {
 pub(super) fn open(arguments: &WindowArguments, lang: Option<Lang>) -> Result<()> {
     let unchanged = arguments.changes == ScenarioFlags::default();
     let mut named = arguments.scenario.clone();
-    let on_top = |path: &mut PathBuf| {
-        let known = |extension: &OsStr| ON_TOP.iter().any(|known| extension.eq_ignore_ascii_case(known));
-        path.extension().is_some_and(known)
-    };
     let link = named.as_deref().map(options::link).transpose()?.flatten();
-    let file =
-        named.take_if(|path| link.is_none() && arguments.file.is_none() && on_top(path)).or(arguments.file.clone());
+    let file = named
+        .take_if(|path| link.is_none() && arguments.file.is_none() && opens_on_top(path))
+        .or(arguments.file.clone());
     let (experiment, link) = match (link, named) {
         (None, None) if let Some(typed) = arguments.changes.typed()? => (Some(typed), None),
         _ if arguments.changes.typed()?.is_some() => {

@@ -134,7 +134,7 @@ impl Mapping {
         self.scale.back(self.even(page))
     }
 
-    /// The same in the scale's evenly spaced units, which on a linear axis are the values themselves.
+    /// A page coordinate in the scale's evenly spaced units, which on a linear axis are the values themselves.
     pub(crate) fn even(&self, page: f64) -> f64 {
         self.origin + (page - self.ends[0]) / self.per_unit
     }

@@ -9,7 +9,7 @@ use super::printed;
 const MOST_SERIES: usize = 24;
 const SHORTEST: usize = 4;
 
-/// The same numbers as a table, with tabs between its cells.
+/// A file's lists of numbers as a table, with tabs between its cells.
 pub(super) struct Table {
     pub text: String,
     /// The line of the file that each line of `text` comes from.

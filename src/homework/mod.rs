@@ -46,6 +46,8 @@ use crate::base::progress::Progress;
 use crate::base::text::names;
 use crate::scenario::{LaneSpec, Scenario};
 
+/// The extensions of files that can only hold results. A `.txt` file may also be a rule or a scenario.
+pub(crate) const EXTENSIONS: [&str; 8] = ["csv", "tsv", "dat", "out", "xlsx", "ods", "xls", "zip"];
 /// Of a longer series, every Nth point is plotted.
 const MOST_POINTS: usize = 20_000;
 

@@ -55,7 +55,7 @@ impl<'a> RoundOff<'a> {
         [position, velocity + if is_a_difference { 4.0 * epsilon * self.size[0] / self.trial.dt } else { 0.0 }]
     }
 
-    /// The same for this run, up to `row`.
+    /// How far round-off moves the positions and the velocities in this run, up to `row`.
     pub(super) fn measured(&mut self, row: usize) -> [f64; 2] {
         let (trial, is_single) = (self.trial, self.is_single());
         let lane = |precision: Precision| LaneSpec { precision, ..self.lane.clone() };

@@ -27,7 +27,7 @@ impl LessonSource {
         }
     }
 
-    /// The same lesson in `lang`, if there is one. `NAME.zh.md` is the Chinese of `NAME.md`.
+    /// This lesson in `lang`, if there is one. `NAME.zh.md` is the Chinese of `NAME.md`.
     pub(super) fn translation(&self, lang: Lang) -> Option<Self> {
         let Self::File(path) = self else { return Some(self.clone()) };
         let stem = path.file_stem()?.to_str()?;

@@ -30,7 +30,7 @@ enum SceneTool {
 }
 
 impl SceneTool {
-    fn suits(self, scenario: &Scenario) -> bool {
+    fn is_offered_for(self, scenario: &Scenario) -> bool {
         match self {
             Self::Move | Self::Pin => true,
             Self::Cut => scenario.system().springs > 0,
@@ -128,13 +128,13 @@ impl SceneTools {
         if !self.shows_strip(scenario) {
             return;
         }
-        if !self.tool.suits(scenario) {
+        if !self.tool.is_offered_for(scenario) {
             self.tool = SceneTool::Move;
         }
         ui.horizontal_wrapped(|ui| {
             for tool in [SceneTool::Move, SceneTool::Pin, SceneTool::Cut, SceneTool::Turn]
                 .into_iter()
-                .filter(|offered| offered.suits(scenario))
+                .filter(|offered| offered.is_offered_for(scenario))
             {
                 ui.selectable_value(&mut self.tool, tool, tool.words()[0]).on_hover_text(tool.words()[1]);
             }

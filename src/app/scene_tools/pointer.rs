@@ -96,7 +96,7 @@ impl SceneTools {
         let Some(body) = run.now().lanes().get(lane).filter(|_| active) else { return };
         let target = Target { panel, stage: Stage::of_lane(run, scene.options, lane), moment: Moment::of(run, body) };
         let dimension = run.model.dimension;
-        let tool = if self.shows_strip(run.scenario()) && self.tool.suits(run.scenario()) {
+        let tool = if self.shows_strip(run.scenario()) && self.tool.is_offered_for(run.scenario()) {
             self.tool
         } else {
             SceneTool::Move

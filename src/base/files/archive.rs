@@ -52,7 +52,7 @@ pub(crate) fn entries(bytes: &[u8], allowance: &mut Allowance) -> Result<Vec<(St
     Ok(entries)
 }
 
-/// The same, for a document that is a zip archive inside. It is of no use unless it is whole.
+/// The parts of a document that is a zip archive inside. It is of no use unless it is whole.
 pub(crate) fn unpack(bytes: &[u8]) -> Result<Vec<(String, Vec<u8>)>> {
     let allowance = &mut Allowance { files: MOST_FILES, bytes: MOST_BYTES / 4, limit: MOST_BYTES / 4 };
     entries(bytes, allowance)?.into_iter().map(|(name, contents)| Ok((name, contents?))).collect()

@@ -53,7 +53,7 @@ impl Folder {
         if self.disk.is_some() { self.path(name).is_file() } else { self.given(name).is_some() }
     }
 
-    /// The same on every system.
+    /// What a file is looked up by, which does not depend on the operating system.
     fn key(&self, name: &str) -> String {
         self.within.join(name).to_string_lossy().replace('\\', "/")
     }

@@ -70,7 +70,7 @@ pub(crate) fn render(
     render_and_inspect(scenario, settings, output, progress, |_| {})
 }
 
-/// The same, showing a still figure to `inspect` before it is written.
+/// Renders a figure, and shows a still one to `inspect` before it is written.
 pub(crate) fn render_and_inspect(
     scenario: &Scenario,
     settings: &FigureSettings,

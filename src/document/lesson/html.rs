@@ -59,7 +59,7 @@ pub(super) fn from_markdown(markdown: &str, pictures: &Pictures) -> String {
     html
 }
 
-/// The same Markdown, with any HTML in it turned into text. `show` gives what stands for a picture, from its address
+/// Markdown with any HTML in it turned into text. `show` gives what stands for a picture, from its address
 /// and its description.
 pub(super) fn without_html(markdown: &str, mut show: impl FnMut(&str, &str) -> Option<String>) -> String {
     let mut safe = String::new();

@@ -24,7 +24,7 @@ fn mapping(axis: &Axis, range: [f64; 2], [start, end]: [f64; 2]) -> Mapping {
     Mapping::new(axis.scale.checked(), range, if axis.reversed { [end, start] } else { [start, end] })
 }
 
-/// The same axis, with its range widened by this factor about its middle.
+/// An axis with its range widened by this factor about its middle.
 fn widened(mapping: Mapping, factor: f64) -> Mapping {
     let [start, end] = mapping.ends;
     let extra = (factor - 1.0) / 2.0;

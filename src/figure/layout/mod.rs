@@ -33,7 +33,7 @@ pub(crate) fn lay_out(figure: &Figure, size: [f64; 2], style: &Style) -> Drawing
     first_fit(figure, style, scales().map(|scale| (size, scale))).unwrap_or(empty)
 }
 
-/// The same for a screen that can scroll: it is taller than `size` if that keeps the type legible.
+/// Lays a figure out for a screen that can scroll: it is taller than `size` if that keeps the type legible.
 pub(crate) fn lay_out_legibly(figure: &Figure, size: [f64; 2], style: &Style) -> Drawing {
     // Narrow lanes are crowded already.
     let smallest = if size[0] < 500.0 { 1.1 * LEGIBLE } else { LEGIBLE };

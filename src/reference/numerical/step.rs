@@ -11,8 +11,9 @@ use crate::numerics::{Dense, largest, uneven_weight, worse};
 use crate::system::Ode;
 
 const ITERATIONS: usize = 30;
-/// The stages are found to this part of the tolerance, which for the fine solve is round-off.
-const SETTLED: f64 = 1e-5;
+/// The stages are found to round-off at any tolerance. The end of a step is of order 13, so whatever more the iteration
+/// left would be most of its error, and would part the two solves of a chaotic motion too soon.
+const SETTLED: f64 = 1e-16;
 /// Corrections that shrink by less than this in an iteration have stopped converging.
 const SLOWEST_RATE: f64 = 0.7;
 /// Newton's matrix has seven rows for each number of the state, and a larger one would hold up a frame.
@@ -196,7 +197,7 @@ impl Step {
         for iteration in 0..ITERATIONS {
             let moved = self.iterate(ode, h);
             // What is left is about this much times the rate at which the corrections shrink.
-            if moved * (moved / last).min(1.0) <= SETTLED * self.tolerance && iteration > 0 {
+            if moved * (moved / last).min(1.0) <= SETTLED && iteration > 0 {
                 return true;
             } else if moved.is_nan() || (iteration > 2 && moved > SLOWEST_RATE * last) {
                 // Round-off may stop them from shrinking, which does no harm far below the tolerance.

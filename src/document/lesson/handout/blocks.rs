@@ -68,7 +68,7 @@ impl BlockReader<'_> {
         flow.blocks
     }
 
-    /// The same where only running text can stand.
+    /// Reads on, where only running text can stand.
     fn text(&mut self) -> Vec<Inline> {
         let text = |block: Block| match block {
             Block::Paragraph(text) => text,
