@@ -70,7 +70,7 @@ pub(crate) fn length(values: impl Iterator<Item = f64> + Clone) -> f64 {
 }
 
 /// The [`length`] of `a − b`.
-#[inline]
+#[inline(always)]
 pub(crate) fn distance(a: &[f64], b: &[f64]) -> f64 {
     if let ([a], [b]) = (a, b) { (a - b).abs() } else { length(a.iter().zip(b).map(|(a, b)| a - b)) }
 }

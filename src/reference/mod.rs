@@ -238,18 +238,17 @@ impl Reference {
             Some(segment) => segment.solution.write(&segment.start, t, state),
             None => state.copy_from(&self.start.state),
         }
-        let is_finite = state.x.iter().chain(&state.v).all(|value| value.is_finite());
-        is_finite.then_some(StateRef { t, dynamics: self.dynamics_at(t), state })
+        state.is_finite().then_some(StateRef { t, dynamics: self.dynamics_at(t), state })
     }
 
     /// The true reading at time `t`. The true state is written into `scratch`, unless the solution has a shorter way.
     #[inline]
     pub(crate) fn read(&self, t: f64, scratch: &mut State) -> Option<Reading> {
         self.covered().filter(|covered| t <= covered.end)?;
-        if let Some(reading) = self.segment_before(t).and_then(|segment| segment.solution.read(&segment.start, t)) {
-            return Some(reading);
+        match self.segment_before(t) {
+            Some(segment) => segment.solution.read(&segment.start, t, scratch),
+            None => self.at(t, scratch).map(|exact| exact.dynamics.read(t, exact.state)),
         }
-        self.at(t, scratch).map(|exact| exact.dynamics.read(t, exact.state))
     }
 
     /// The closed form of a coordinate from time `t` on, if it has one that can be written out.

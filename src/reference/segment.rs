@@ -8,9 +8,14 @@ use crate::system::{Action, Reading, Schedule, Snapshot, State, System, TimeSpan
 pub(super) trait Solution: std::fmt::Debug + Send + Sync {
     fn write(&self, start: &Snapshot, t: f64, state: &mut State);
 
-    /// The reading at time `t`, if it is quicker to have than the whole state.
-    fn read(&self, _start: &Snapshot, _t: f64) -> Option<Reading> {
-        None
+    /// The reading at time `t`, if it is finite. The state is written into `scratch`, unless there is a shorter way.
+    fn read(&self, start: &Snapshot, t: f64, scratch: &mut State) -> Option<Reading> {
+        self.read_whole_state(start, t, scratch)
+    }
+
+    fn read_whole_state(&self, start: &Snapshot, t: f64, scratch: &mut State) -> Option<Reading> {
+        self.write(start, t, scratch);
+        scratch.is_finite().then(|| start.dynamics.read(t, scratch))
     }
 
     /// The equation of one entry of the state, if that moves by itself.

@@ -106,9 +106,10 @@ impl Quantity {
             Self::Excess => excess(setup, lane),
             Self::Drift | Self::Balance if has_balance != (self == Self::Balance) => f64::NAN,
             Self::Drift | Self::Balance => setup.drift(excess(setup, lane)),
-            Self::Error => lane.exact.map_or(f64::NAN, |exact| {
-                error(setup.scenario.system(), [reading, exact], [lane.positions, lane.exact_positions])
-            }),
+            Self::Error => match lane.exact {
+                Some(exact) => error(setup.scenario.system(), [reading, exact], [lane.positions, lane.exact_positions]),
+                None => f64::NAN,
+            },
             Self::WallEnergy => lane.sample.ledger.wall_energy,
             Self::Evaluations => lane.sample.evaluations as f64,
             Self::Own(variable) => lane.whole.map_or(f64::NAN, |whole| whole.value(variable)),

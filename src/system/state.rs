@@ -35,6 +35,10 @@ pub(crate) struct State {
 }
 
 impl State {
+    pub(crate) fn is_finite(&self) -> bool {
+        self.x.iter().chain(&self.v).all(|value| value.is_finite())
+    }
+
     pub(crate) fn round(&mut self, precision: Precision) {
         if precision == Precision::F32 {
             for value in self.x.iter_mut().chain(&mut self.v) {

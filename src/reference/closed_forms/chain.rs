@@ -181,7 +181,7 @@ impl Solution for ChainModes {
         }
     }
 
-    fn read(&self, start: &Snapshot, t: f64) -> Option<Reading> {
+    fn read(&self, start: &Snapshot, t: f64, _: &mut State) -> Option<Reading> {
         let (t, mass, track) = (t - start.t, self.mass, self.track);
         let tracked = track.checked_sub(self.first).filter(|&index| index < self.modes.len());
         let mut reading =

@@ -243,8 +243,10 @@ impl Solution for LinearMotion {
         }
     }
 
-    fn read(&self, start: &Snapshot, t: f64) -> Option<Reading> {
-        let (Form::Uncoupled(modes), Some(oscillator)) = (&self.form, &self.followed) else { return None };
+    fn read(&self, start: &Snapshot, t: f64, scratch: &mut State) -> Option<Reading> {
+        let (Form::Uncoupled(modes), Some(oscillator)) = (&self.form, &self.followed) else {
+            return self.read_whole_state(start, t, scratch);
+        };
         let (x, v) = modes.first()?.at(t - start.t);
         Some(oscillator.reading(x, v))
     }

@@ -82,6 +82,6 @@ impl World {
             #[inline(always)]
             || sum_of(&state.x, &state.v, |x, v| x * x + v * v),
         ) < SAFE
-            || (state.x.iter().chain(&state.v).all(|value| value.is_finite()) && self.energy(state, None).is_finite())
+            || (state.is_finite() && self.energy(state, None).is_finite())
     }
 }
