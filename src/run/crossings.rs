@@ -17,6 +17,24 @@ impl LaneState {
         self.dynamics.guards().is_some_and(|guards| guards.splits_steps())
     }
 
+    /// Resets a lane that is past a guard at time `t`, by any amount. True if it was.
+    pub(super) fn put_back(&mut self, t: f64, precision: Precision) -> bool {
+        if !self.dynamics.guards().is_some_and(|guards| guards.is_crossed(t, &self.state, precision)) {
+            return false;
+        }
+        let before = self.potential_energy();
+        self.disturb(t, |dynamics, state| {
+            if let Some(guards) = dynamics.guards() {
+                guards.put_back(state, precision);
+            }
+        });
+        let added = self.potential_energy() - before;
+        self.ledger.wall_energy += added;
+        // A true wall does no such work, so the ledger must not excuse it.
+        self.ledger.spent += added;
+        true
+    }
+
     /// Steps on by `dt` and gives `None`. If a guard is in the way, it stops just past it and gives the time taken.
     /// `step` takes a step of the given length from time `t`.
     pub(super) fn step_to_crossing(

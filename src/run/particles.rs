@@ -7,7 +7,7 @@ use super::lane_state::LaneState;
 use crate::formula::Real;
 use crate::methods::stepper::{Bulk, Failure, Step as _, Trace, Workspace, traced};
 use crate::scenario::LaneSpec;
-use crate::system::{Dynamics, Guards as _, Precision, World};
+use crate::system::{Dynamics, Precision, World};
 
 /// Each does nothing to a lane that has no particles.
 impl LaneState {
@@ -40,17 +40,8 @@ impl LaneState {
         Ok(())
     }
 
-    /// Puts back what is outside the walls at time `t`. True if anything was.
-    pub(super) fn put_back(&mut self, t: f64, precision: Precision) -> bool {
-        let is_outside = |world: &&Arc<World>| world.is_crossed(t, &self.state, precision);
-        let Some(world) = self.dynamics.as_particles().filter(is_outside).cloned() else { return false };
-        let before = world.potential_energy(&self.state, self.survey);
-        self.disturb(t, |_, state| world.put_back(state, precision));
-        let added = world.potential_energy(&self.state, self.survey) - before;
-        self.ledger.wall_energy += added;
-        // A true wall does no such work, so the ledger must not excuse it.
-        self.ledger.spent += added;
-        true
+    pub(super) fn potential_energy(&self) -> f64 {
+        self.dynamics.as_particles().map_or(0.0, |world| world.potential_energy(&self.state, self.survey))
     }
 
     /// Holds each coordinate that is still and pressed to a wall, and lets the others go. True if that is a change.

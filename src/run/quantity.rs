@@ -202,6 +202,11 @@ impl NamedQuantity {
         names::unknown(tr!(system_has_no_quantity, name = quote(name)), name, &known)
     }
 
+    /// Whether the name means the same for every system that has it.
+    pub(crate) fn is_shared(name: &str) -> bool {
+        SHARED.iter().any(|(known, ..)| *known == name)
+    }
+
     /// A column of the CSV. A parameter has no column, so it cannot hide one that has its name.
     pub(crate) fn column(name: &str, system: &System) -> Option<Self> {
         if system.followable.iter().any(|own| own == name) {
@@ -241,7 +246,13 @@ impl NamedQuantity {
     }
 
     pub(crate) fn needs_the_reference(&self) -> bool {
-        self.is_exact || matches!(self.quantity, Quantity::Error | Quantity::Drift | Quantity::Ratio)
+        use Quantity::*;
+
+        match self.quantity {
+            Error | Excess | Drift | Ratio => true,
+            Step | Time | Position(_) | Velocity(_) | Momentum(_) | Plane(_) | Ball(_) | Own(_) => self.is_exact,
+            Energy | Gain | Balance | WallEnergy | Evaluations => self.is_exact,
+        }
     }
 
     /// NaN where the run has no such value.

@@ -79,7 +79,7 @@ impl LaneState {
     /// The system as plain numbers, where it can be stepped as such.
     fn oscillator(&self, setup: &Setup, spec: &LaneSpec) -> Option<Oscillator> {
         let needs_arrays = setup.reference.has_balance() || spec.is_adaptive() || spec.method.projects_springs();
-        self.dynamics.oscillator().copied().filter(|_| !needs_arrays)
+        self.dynamics.oscillator().copied().filter(|_| !needs_arrays && self.dynamics.guards().is_none())
     }
 
     /// Takes a batch of at least one step, in the fastest loop that can.

@@ -12,9 +12,9 @@ use crate::base::i18n::tr;
 use crate::base::text::{self, names};
 use crate::system::{Equations, System};
 
-/// The keys that describe particles.
-const RIVALS: [&str; 10] =
-    ["oscillator", "chain", "cloth", "particle", "spring", "gravity", "quadratic_drag", "drive", "walls", "scene"];
+fn keys_of_particles() -> impl Iterator<Item = &'static str> {
+    super::read::KEYS.iter().copied().skip_while(|key| *key != "equations").skip(1)
+}
 
 /// The left side that a path such as `equations.g` names.
 pub(super) fn line_of(path: &str) -> Option<&str> {
@@ -35,7 +35,7 @@ pub(super) fn as_formula(value: &Value) -> String {
 /// `None` if the scenario has no equations. `file` is its whole text.
 pub(super) fn read(root: &Section, file: &str) -> Result<Option<Arc<Equations>>> {
     let Some(typed) = root.get("equations", Field::text)? else { return Ok(None) };
-    RIVALS.iter().try_for_each(|rival| root.either("equations", rival))?;
+    keys_of_particles().try_for_each(|key| root.either("equations", key))?;
     let damping = root.get("damping", Field::non_negative)?.unwrap_or(0.0);
     let equations = Equations::parse(typed, damping).map_err(|error| {
         let string = root.item("equations").and_then(|item| item.span()).unwrap_or(0..0);
@@ -115,7 +115,7 @@ impl Scenario {
                     ("track", !is_followable),
                     ("damping", before.is_none() || !has_velocities),
                 ];
-                for key in RIVALS.into_iter().chain(unsuited.into_iter().filter(|(_, goes)| *goes).map(|(key, _)| key))
+                for key in keys_of_particles().chain(unsuited.into_iter().filter(|(_, goes)| *goes).map(|(key, _)| key))
                 {
                     edit.remove(key);
                 }

@@ -14,6 +14,7 @@ use crate::system::{Precision, Schedule, System, SystemKind};
 const FORMAT: i64 = 1;
 const DEFAULT_DURATION: f64 = 10.0;
 
+/// Those after `equations` describe particles.
 pub(crate) const KEYS: &[&str] = &[
     "format",
     "title",
@@ -23,22 +24,22 @@ pub(crate) const KEYS: &[&str] = &[
     "methods",
     "precision",
     "equal_cost",
-    "gravity",
     "damping",
-    "quadratic_drag",
     "track",
+    "event",
+    "rule",
+    "symbols",
     "equations",
     "oscillator",
     "chain",
     "cloth",
     "particle",
     "spring",
+    "gravity",
+    "quadratic_drag",
     "drive",
     "walls",
-    "event",
     "scene",
-    "rule",
-    "symbols",
 ];
 
 pub(super) fn contents(table: &Table, text: &str, folder: Option<&Folder>) -> Result<Contents> {

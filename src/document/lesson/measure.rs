@@ -70,7 +70,7 @@ impl Subject {
         let mut spellings = [name, &lower].into_iter().chain((lower == "v" && system.dimension > 1).then_some("vx"));
         let found = spellings
             .find_map(|name| NamedQuantity::column(name, system).or_else(|| NamedQuantity::find(name, system)));
-        let is_absent = matches!(&*lower, "y" | "z" | "vy" | "vz" | "energy" | "gain" | "ratio" | "drift");
+        let is_absent = matches!(&*lower, "y" | "z" | "vy" | "vz") || NamedQuantity::is_shared(&lower);
         found
             .map(Self::Quantity)
             .or(is_absent.then_some(Self::Absent))

@@ -111,10 +111,6 @@ impl Model {
         self.springs.iter().any(|spring| spring.break_above.is_some() || spring.break_below.is_some())
     }
 
-    pub(crate) fn has_exact_contact(&self) -> bool {
-        self.walls.is_some_and(|walls| walls.contact == Contact::Exact)
-    }
-
     /// m/s². It says which way is down, for drawing.
     pub(crate) fn gravity(&self) -> Vector {
         self.forces.gravity.0

@@ -1,6 +1,6 @@
 //! Walls as guards: a particle that has passed one is put back on it, and bounces.
 
-use super::World;
+use super::{Contact, World};
 use crate::system::{Crossing, Guards, Precision, SmallestHop, State};
 
 /// One coordinate of a free particle, and the range that the walls leave it.
@@ -54,7 +54,7 @@ impl World {
 /// The bounds are rounded to the lane's precision, so that a particle on a wall is never taken to be past it.
 impl Guards for World {
     fn splits_steps(&self) -> bool {
-        self.model().has_exact_contact()
+        self.model().walls.is_some_and(|walls| walls.contact == Contact::Exact)
     }
 
     fn is_crossed(&self, _: f64, state: &State, precision: Precision) -> bool {
