@@ -37,7 +37,8 @@ impl Reference {
                 is_linear: world.is_linear(),
             },
             Dynamics::Equations(equations) => {
-                let is_linear = !self.has_events() && has_constant_jacobian(equations);
+                let is_undisturbed = !self.has_events() && self.start.dynamics.guards().is_none();
+                let is_linear = is_undisturbed && has_constant_jacobian(equations);
                 let all = self.linearise(equations, is_linear);
                 Rates { highest_frequency: most(&all, |value| value.im.abs()), linearisations: Some(all), is_linear }
             }

@@ -16,10 +16,10 @@ pub(crate) trait Guards {
     /// The times within a step of `dt` at which one may be crossed and left again, unseen from the step's two ends.
     fn turning_times(&self, before: &State, after: &State, dt: f64) -> Vec<f64>;
 
-    /// Resets a state that is past one, by any amount.
+    /// Resets a state that is past one, by any amount. It must then be past none.
     fn put_back(&self, state: &mut State, precision: Precision);
 
-    /// Resets a state that has only just passed one.
+    /// Resets a state that has only just passed one. It must then be past none.
     fn cross(&self, t: f64, state: &mut State, precision: Precision, smallest: SmallestHop) -> Crossing;
 }
 

@@ -10,9 +10,7 @@ use crate::app::field::dragged;
 use crate::base::i18n::tr;
 use crate::base::progress::Budget;
 use crate::base::text::number;
-use crate::run::{NamedQuantity, Quantity};
-use crate::run::{Row, Simulation, Timeline};
-use crate::system::Variable;
+use crate::run::{NamedQuantity, Row, Simulation, Timeline};
 
 const MOST_ROWS: u64 = 10_000;
 
@@ -65,14 +63,10 @@ impl StepTable {
         }
     }
 
-    /// Those of the CSV of `springlab run`, less the reference's velocities and energy and whatever would stay empty.
+    /// Those of the CSV of `springlab run`, less any that would stay empty.
     fn columns(&self) -> impl Iterator<Item = &NamedQuantity> {
         let setup = self.replay.setup();
-        setup.columns().iter().filter(|column| {
-            let is_position = matches!(column.quantity, Quantity::Position(_) | Quantity::Own(Variable::Position(_)));
-            let is_empty = setup.reference.has_balance() && column.needs_the_reference();
-            (is_position || !column.is_exact) && !is_empty && column.quantity != Quantity::WallEnergy
-        })
+        setup.columns().iter().filter(|column| !(setup.reference.has_balance() && column.needs_the_reference()))
     }
 
     fn header(&self) -> Vec<String> {
