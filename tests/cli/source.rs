@@ -45,7 +45,7 @@ fn code() -> Vec<(PathBuf, String)> {
         lines.filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n")
     };
     let product = files("src", "rs").into_iter().filter(|(path, _)| {
-        !path.ends_with("tests.rs") && !path.ends_with("samples.rs") && !path.ends_with("monkey.rs")
+        !path.to_string_lossy().contains("tests") && !path.ends_with("samples.rs") && !path.ends_with("monkey.rs")
     });
     product.map(|(path, text)| (path, strip(text))).collect()
 }
