@@ -73,3 +73,12 @@ fn show(_: Option<Experiment>, _: Option<PathBuf>, _: Option<Link>, _: Option<La
 fn built_without_the_window() -> Error {
     Error::system(tr!(this_springlab_was_built_without))
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn results_and_rules_open_on_top_and_scenarios_do_not() {
+        let names = ["results.xls", "RESULTS.CSV", "mine.rule", "swing.toml", "figure.svg", "pendulum"];
+        assert_eq!(names.map(|name| super::opens_on_top(name.as_ref())), [true, true, true, false, false, false]);
+    }
+}
