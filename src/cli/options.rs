@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
-use crate::document::Experiment;
-use crate::document::Origin;
 use crate::document::link::Link;
+use crate::document::{Experiment, Origin};
 use crate::formula;
 use crate::scenario::{Edit, Scenario, limits};
 

@@ -152,10 +152,9 @@ fn summary(simulation: &Simulation, out: &mut dyn Write) -> std::io::Result<()> 
     let has_score = system.has_energy && !setup.has_only_a_rough_balance();
     let has_walls = has_score && system.puts_back();
     let mut columns = state.clone();
-    columns.extend(
-        has_score
-            .then(|| (if reference.has_balance() { tr!(balance) } else { tr!(drift) }.to_owned(), Quantity::Excess)),
-    );
+    let (heading, score) =
+        if reference.has_balance() { (tr!(balance), Quantity::Balance) } else { (tr!(drift), Quantity::Drift) };
+    columns.extend(has_score.then(|| (heading.to_owned(), score)));
     columns.extend(has_walls.then(|| (tr!(from_walls).to_owned(), Quantity::WallEnergy)));
     columns.extend((!reference.has_balance()).then(|| (system.heading(tr!(error), "m"), Quantity::Error)));
     let cell = |value: f64| if value.is_finite() { digits(value) } else { "-".to_owned() };
@@ -167,7 +166,7 @@ fn summary(simulation: &Simulation, out: &mut dyn Write) -> std::io::Result<()> 
     }
     for row in simulation.rows() {
         let cells = columns.iter().map(|&(_, quantity)| match quantity {
-            Quantity::Excess | Quantity::WallEnergy => cell(setup.drift(row.quantity(quantity))),
+            Quantity::WallEnergy => cell(setup.drift(row.quantity(quantity))),
             _ => cell(row.quantity(quantity)),
         });
         rows.push(

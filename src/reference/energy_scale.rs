@@ -157,8 +157,8 @@ fn peak_kinetic(reference: &Reference) -> f64 {
     let thinning = reference.system.points.div_ceil(PARTICLES);
     let window = (WINDOW / thinning).max(16);
     let Some(covered) = reference.covered() else { return 0.0 };
-    let systems = reference.stages.iter().flat_map(super::Stage::systems).chain([&reference.system]);
-    let fastest = systems.map(|system| system.forcing_frequency).fold(reference.highest_frequency(), f64::max);
+    let fastest =
+        reference.systems().map(|system| system.forcing_frequency).fold(reference.highest_frequency(), f64::max);
     // Two dozen samples in a period put one of them within 2 % of each peak.
     let spacing = (TAU / 24.0 / fastest).min(covered.length() / window as f64);
     let kinetic =

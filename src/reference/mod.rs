@@ -101,7 +101,7 @@ impl Reference {
     /// start, and the work that is left.
     pub(crate) fn within(system: &System, schedule: &Schedule, steps: u64, budget: Budget) -> (Self, Option<Solving>) {
         let mut reference = Self::unsolved(system, system.start(), schedule.span(steps), stages(schedule, steps));
-        let can_solve = reference.stages.iter().flat_map(Stage::systems).chain([system]).all(numerical::can_solve);
+        let can_solve = reference.systems().all(numerical::can_solve);
         if reference.find_closed_forms(can_solve) {
             return (Self { kind: ReferenceKind::Analytic, ..reference }, None);
         } else if !can_solve {
@@ -159,6 +159,11 @@ impl Reference {
         }
         self.segments = segments;
         true
+    }
+
+    /// The system that the run starts with, and each that an event puts in its place.
+    fn systems(&self) -> impl Iterator<Item = &System> {
+        [&self.system].into_iter().chain(self.stages.iter().flat_map(Stage::systems))
     }
 
     /// Whether an event changes the system or its state. A change of dt does not.

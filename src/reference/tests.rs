@@ -5,8 +5,9 @@ use proptest::prelude::*;
 use super::closed_forms::ModeEquation;
 use super::*;
 use crate::system::particles::tests::seeded;
-use crate::system::{Action, Arrangement, Drive, Event, Model, Particle, Spring, Vector, Walls};
-use crate::system::{Gravity, QuadraticDrag};
+use crate::system::{
+    Action, Arrangement, Drive, Event, Gravity, Model, Particle, QuadraticDrag, Spring, Vector, Walls,
+};
 
 fn released(omega_squared: f64, damping: f64) -> ModeEquation {
     ModeEquation { omega_squared, damping, x0: 1.0, ..ModeEquation::default() }

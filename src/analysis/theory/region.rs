@@ -5,8 +5,7 @@ use nalgebra::{Complex, DMatrix};
 use super::ALLOWANCE;
 use crate::methods::Method;
 use crate::methods::stepper::{Driver, MEMORY_SLOTS, Step, TestEquation};
-use crate::numerics::bisect;
-use crate::numerics::eigenvalues;
+use crate::numerics::{bisect, eigenvalues};
 
 type Number = Complex<f64>;
 

@@ -135,8 +135,7 @@ fn has_even_friction(world: &World) -> bool {
 
 /// Every frequency of a small system, from the lowest. A motion that nothing holds back has 0.
 fn frequencies(world: &World, state: &State) -> Option<Vec<f64>> {
-    let free: Vec<usize> =
-        (0..state.x.len()).filter(|entry| !world.is_pinned(entry % world.count())).take(MOST_FOUND + 1).collect();
+    let free: Vec<usize> = world.free_entries().take(MOST_FOUND + 1).collect();
     let count = Some(free.len()).filter(|count| (1..=MOST_FOUND).contains(count))?;
     let mut stiffness = Jacobian::default();
     stiffness.of_stiffness(world, &state.x);

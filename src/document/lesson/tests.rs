@@ -1,8 +1,7 @@
 //! Lessons as their authors and readers meet them.
 
 use super::*;
-use crate::document::export;
-use crate::document::{FigureSettings, Origin};
+use crate::document::{FigureSettings, Origin, export};
 use crate::plots::{PlotKind, Spacing};
 
 fn faults(lesson: &Lesson) -> Vec<String> {

@@ -2,8 +2,7 @@
 
 use super::{Lesson, parse, view};
 use crate::base::i18n::tr;
-use crate::document::Origin;
-use crate::document::export;
+use crate::document::{Origin, export};
 use crate::plots::View;
 use crate::scenario::{Edit, Scenario};
 

@@ -2,8 +2,7 @@
 
 use crate::formula::Real;
 use crate::numerics::{Dense, largest};
-use crate::system::Equations;
-use crate::system::VectorField as _;
+use crate::system::{Equations, VectorField as _};
 
 const ITERATIONS: usize = 100;
 const HALVINGS: usize = 12;

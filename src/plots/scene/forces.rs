@@ -5,8 +5,7 @@ use glam::{DVec2, dvec2};
 use super::{Scene, parts};
 use crate::base::i18n::tr;
 use crate::figure::{Arrow, Ink, Panel};
-use crate::system::Snapshot;
-use crate::system::{Arrangement, ForceLook, Vector};
+use crate::system::{Arrangement, ForceLook, Snapshot, Vector};
 
 /// The length of an arrow for the system's typical force, and of the longest that is drawn.
 const TYPICAL: f64 = 0.6;

@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::parts::{self, GAP, path};
 use super::{Scene, stage};
 use crate::figure::{Ink, Panel, Shape};
-use crate::system::{Arrangement as System, Vector};
+use crate::system::{Arrangement, Vector};
 
 /// Below this size a mass is a dot and a spring a line.
 const SMALL: f64 = 0.125;
@@ -23,7 +23,7 @@ pub(super) fn draw(scene: &Scene, panel: &mut Panel) {
     let length = stage.half.dot(along).abs();
     let radius = |index: usize| stage.radius(&model.particles[index], Vector::ZERO, heaviest);
     let is_scenery = |index: usize| model.particles[index].pinned && scene.world().is_pinned(index);
-    let oscillator = model.shape == System::Oscillator;
+    let oscillator = model.shape == Arrangement::Oscillator;
     let place =
         |index: usize| stage.offset + along * (scene.place(index) - stage.offset).dot(along).clamp(-length, length);
     let behind_wall =
@@ -38,7 +38,7 @@ pub(super) fn draw(scene: &Scene, panel: &mut Panel) {
         let rest = stage.place(Vector::X * scene.world().equilibrium().map_or(0.0, |rest| rest[0]));
         panel.add(path([rest - 0.42 * across, rest + 0.42 * across], Ink::Muted.faded(0.7), 0.5).dashed());
     }
-    if model.shape == System::Chain {
+    if model.shape == Arrangement::Chain {
         profile(scene, panel);
     }
 

@@ -67,7 +67,7 @@ pub(super) fn solve(
     let count = start.state.x.len();
     let parts = world.linear_parts().filter(|_| count <= MAX_UNCOUPLED)?;
     *work = work.checked_sub(WORK_FOR_A_COORDINATE * count)?;
-    let entries: Vec<usize> = (0..count).filter(|entry| !world.is_pinned(entry % world.count())).collect();
+    let entries: Vec<usize> = world.free_entries().collect();
     let (modes, couplings) = assemble(world, parts, &start.state, &entries, start.t);
     let followed = world
         .oscillator()

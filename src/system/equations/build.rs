@@ -10,8 +10,7 @@ use super::spelling::stem;
 use super::{Definition, Drawn, Equations, Routines, Unknown, limits, solve};
 use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
-use crate::formula::Source;
-use crate::formula::{Binary, Formula, Function, Graph, Node, NodeId, Unary};
+use crate::formula::{Binary, Formula, Function, Graph, Node, NodeId, Source, Unary};
 
 /// What a line gives a value to.
 #[derive(Clone, PartialEq, Eq, Hash)]

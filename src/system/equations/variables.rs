@@ -23,12 +23,14 @@ impl Equations {
 
     /// What a name stands for, spelt exactly as the equations or the CSV spell it.
     pub(crate) fn variable(&self, name: &str) -> Option<Variable> {
-        let is_named = |(column, place): &(String, usize)| column == name || self.state_name(*place) == name;
         let computed = || self.computed().iter().rposition(|(known, _)| known == name);
-        match self.state_columns().into_iter().find(is_named) {
-            Some((_, place)) => Some(self.variable_at(place)),
-            None => Some(Variable::Computed { index: computed()?, particle: 0 }),
-        }
+        self.state_variable(name).or_else(|| Some(Variable::Computed { index: computed()?, particle: 0 }))
+    }
+
+    /// A number of the state, by its name in the equations or in the CSV.
+    fn state_variable(&self, name: &str) -> Option<Variable> {
+        let is_named = |(column, place): &(String, usize)| column == name || self.state_name(*place) == name;
+        self.state_columns().into_iter().find(is_named).map(|(_, place)| self.variable_at(place))
     }
 
     fn variable_at(&self, place: usize) -> Variable {
@@ -64,7 +66,6 @@ impl Equations {
     pub(crate) fn variable_spelt_as(&self, typed: &str) -> Option<Variable> {
         let name = spelling::name(typed.get(..typed.floor_char_boundary(4 * limits::NAME_LENGTH))?);
         let columns = self.state_columns();
-        let exact = columns.iter().find(|(column, place)| *column == name || self.state_name(*place) == name);
         let is_like = |(column, _): &&(String, usize)| {
             let velocity = column
                 .strip_suffix("_dot")
@@ -74,6 +75,7 @@ impl Equations {
         };
         // `T` may be the time, and `vx` a quantity of its own.
         let is_free = name.len() > 1 && self.followable().all(|own| own != name);
-        exact.or_else(|| columns.iter().filter(|_| is_free).find(is_like)).map(|(_, place)| self.variable_at(*place))
+        let alike = || columns.iter().filter(|_| is_free).find(is_like).map(|(_, place)| self.variable_at(*place));
+        self.state_variable(&name).or_else(alike)
     }
 }

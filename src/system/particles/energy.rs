@@ -2,10 +2,8 @@
 
 use super::forces::{Survey, each_force};
 use super::{Vector, World};
-use crate::numerics::dot;
-use crate::numerics::{sum_of, vectorised};
-use crate::system::Reading;
-use crate::system::State;
+use crate::numerics::{dot, sum_of, vectorised};
+use crate::system::{Reading, State};
 
 impl World {
     /// The sum over all coordinates of `weight·v²`, for a weight per particle.

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::spring_table::SpringTable;
 use super::{LinearParts, Model, Oscillator, Particle, Vector, equilibrium};
-use crate::system::Action;
-use crate::system::State;
+use crate::system::{Action, State};
 
 impl Model {
     /// Where the particles start. A pinned one is at rest.
@@ -176,6 +175,11 @@ impl World {
     pub(crate) fn pinned_entries(&self) -> impl Iterator<Item = usize> {
         let along = move |axis: usize| self.bodies.pins.iter().map(move |pin| axis * self.count() + pin);
         (0..self.dimension()).flat_map(along).chain(self.resting.iter().copied())
+    }
+
+    /// The entries of a flat array that can move, in order.
+    pub(crate) fn free_entries(&self) -> impl Iterator<Item = usize> {
+        (0..self.dimension() * self.count()).filter(|entry| !self.is_pinned(entry % self.count()))
     }
 
     pub(crate) fn free_particles(&self) -> impl Iterator<Item = usize> {
