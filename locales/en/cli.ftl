@@ -44,7 +44,6 @@ dt_and_largest_eigenvalue = dt = { $dt }, largest eigenvalue |λ| = { $rate }, |
 max_stable_dt = max stable dt
 equations_need_a_time_step = equations need a time step
 add_a_time_step = add one, as in --dt 0.1
-figure_follows_one_name = a figure follows one unknown or named quantity
 error_is_over_the_unknowns = error is the distance from the reference over the unknowns, without their derivatives.
 drift_without_unit = drift is (energy − reference energy) / { $size } ({ $scale }).
 csv_gives_every_unknown = --format csv gives every unknown.

@@ -1,4 +1,5 @@
 to_value = to { $value }
+from_value = from { $value }
 cannot_typeset_the_formula_reason = cannot typeset the formula: { $reason }
 it_is_too_large = it is too large
 text_is_not_a_size = { $text } is not a size
@@ -22,3 +23,5 @@ give_a_ttf_or_otf = give a .ttf, .otf or .ttc file
 formula_is_not_closed = a formula has no closing `$`
 write_a_dollar_sign = write `\$` for a dollar sign
 own_steps_of_curve = { $curve }, own steps
+own_scale = own scale
+to_value_and_later = to { $value }, later { $later }

@@ -11,9 +11,9 @@ too_many_trials_in_a_step = it reached the limit of { $limit } trial steps withi
 too_many_contacts_in_a_step = it reached the limit of { $limit } steps in search of wall contacts within one dt
 springs_tear_between_own_steps = An adaptive lane tears springs only between its own steps, which may be long.
 system_has_no_quantity = this system has no quantity { $name }
-plot_cannot_use_a_start = a plotted formula cannot use a starting value; write its number
+plot_knows_only_the_start = a plotted formula knows a quantity now, as in `x`, and at the start, as in `x(0)`, and at no other time
 rule_ignores_dt = The rule `{ $name }` never uses dt, so it takes the same step whatever dt is. Write `dt` in place of the number.
 it_ignores_dt = It never uses dt, so it takes the same step whatever dt is. Write `dt` in place of the number.
 lane_ends_at = ends at t = { $t }: { $why }
-its_step_shrank_to_nothing = its step shrank to nothing
+step_too_small = step too small
 lane_diverged_after = diverged after t = { $t }

@@ -41,7 +41,6 @@ dt_and_largest_eigenvalue = dt = { $dt }，最大特征值 |λ| = { $rate }，|�
 max_stable_dt = 最大稳定 dt
 equations_need_a_time_step = 方程需要时间步长
 add_a_time_step = 请加上步长，如 --dt 0.1
-figure_follows_one_name = 一幅图只跟踪一个未知量或命名量
 error_is_over_the_unknowns = 误差是各未知量（不含导数）与参考解的距离。
 drift_without_unit = 漂移 = (能量 − 参考能量) / { $size }（{ $scale }）。
 csv_gives_every_unknown = --format csv 会给出所有未知量。

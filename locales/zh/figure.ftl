@@ -1,4 +1,5 @@
 to_value = 至 { $value }
+from_value = 自 { $value }
 cannot_typeset_the_formula_reason = 无法排版公式：{ $reason }
 it_is_too_large = 公式过大
 text_is_not_a_size = { $text } 不是有效的尺寸
@@ -22,3 +23,5 @@ give_a_ttf_or_otf = 请提供 .ttf、.otf 或 .ttc 文件
 formula_is_not_closed = 公式缺少结尾的 `$`
 write_a_dollar_sign = 美元符号请写作 `\$`
 own_steps_of_curve = { $curve }，自身的步
+own_scale = 单独的刻度
+to_value_and_later = 至 { $value }，之后至 { $later }

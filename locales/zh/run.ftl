@@ -11,9 +11,9 @@ too_many_trials_in_a_step = 在一个 dt 内试算步数达到上限 { $limit }
 too_many_contacts_in_a_step = 在一个 dt 内查找与墙壁的接触时达到了 { $limit } 步的上限
 springs_tear_between_own_steps = 自适应方法只在自己的两步之间处理断裂，而它的步长可能很大。
 system_has_no_quantity = 这个系统没有量 { $name }
-plot_cannot_use_a_start = 绘图公式不能使用初值；请直接写出数值
+plot_knows_only_the_start = 绘图公式只能使用当前值（如 `x`）和初值（如 `x(0)`），不能使用其他时刻的值
 rule_ignores_dt = 规则 `{ $name }` 没有用到 dt，因此无论 dt 是多少，它的步子都一样。请把数字改写为 `dt`。
 it_ignores_dt = 它没有用到 dt，因此无论 dt 是多少，它的步子都一样。请把数字改写为 `dt`。
 lane_ends_at = 止于 t = { $t }：{ $why }
-its_step_shrank_to_nothing = 步长缩小到零
+step_too_small = 步长过小
 lane_diverged_after = 在 t = { $t } 之后发散

@@ -183,7 +183,8 @@ impl<'a> FigureView<'a> {
     /// Makes a button of each series in the legend. Gives the panel and the layer of one that was clicked.
     fn legend(&self, ui: &Ui, origin: Pos2, drawing: &Drawing) -> Option<(PanelId, usize)> {
         let mut clicked = None;
-        for (index, &(place, panel, layer)) in drawing.legend.iter().enumerate() {
+        for (index, entry) in drawing.legend.iter().enumerate() {
+            let (place, panel, layer) = (entry.rect, entry.panel, entry.layer);
             let Some(Layer::Series(series)) = self.figure.panel(panel).and_then(|panel| panel.layers.get(layer)) else {
                 continue;
             };

@@ -54,6 +54,7 @@ fn meaning(key: Key, modifiers: Modifiers, focused: bool, session: &Session) -> 
     let stride = if modifiers.shift { 10 } else { 1 };
     let faster = transport::SPEEDS.into_iter().find(|&speed| speed > session.speed);
     let slower = transport::SPEEDS.into_iter().rfind(|&speed| speed < session.speed);
+    let is_overlaid = session.view.is_overlaid(session.scenario());
     let view = |change: fn(&mut View)| Action::EditView(Box::new(change));
     Some(match (modifiers.command, key) {
         _ if modifiers.alt => return None,
@@ -75,12 +76,12 @@ fn meaning(key: Key, modifiers: Modifiers, focused: bool, session: &Session) -> 
         (_, Key::CloseBracket) => Action::SetSpeed(faster.unwrap_or(session.speed)),
         (_, Key::OpenBracket) => Action::SetSpeed(slower.unwrap_or(session.speed)),
         (_, Key::A) => view(|view| view.reveal = !view.reveal),
-        (_, Key::O) => view(|view| view.overlay = Some(!view.is_overlaid())),
+        (_, Key::O) => Action::EditView(Box::new(move |view| view.overlay = Some(!is_overlaid))),
         (_, Key::T) => view(|view| view.theory = !view.theory),
-        (_, Key::U) => view(|view| {
-            view.update_rules = !view.update_rules || view.is_overlaid();
+        (_, Key::U) => Action::EditView(Box::new(move |view| {
+            view.update_rules = !view.update_rules || is_overlaid;
             view.overlay = view.overlay.filter(|_| !view.update_rules);
-        }),
+        })),
         (_, Key::E) => Action::Inspect(!session.inspecting),
         (_, Key::L) => Action::Show(Dialog::Share),
         (_, Key::Plus | Key::Equals) => stage::zoom_time(session, 0.5),

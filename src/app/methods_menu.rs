@@ -38,7 +38,7 @@ pub(super) fn show(ui: &mut Ui, scenario: &Scenario, actions: &mut Actions) {
         for (family, methods) in families {
             ui.label(RichText::new(family.heading()).small().weak());
             for &method in methods {
-                switch(ui, scenario, (Method::Builtin(method), method as usize), actions);
+                switch(ui, scenario, (Method::Builtin(method), Ink::Hue(method as usize)), actions);
             }
         }
     };
@@ -66,13 +66,12 @@ pub(super) fn show(ui: &mut Ui, scenario: &Scenario, actions: &mut Actions) {
     });
 }
 
-/// `place` fixes the method's colour.
-fn switch(ui: &mut Ui, scenario: &Scenario, (method, place): (Method, usize), actions: &mut Actions) {
+fn switch(ui: &mut Ui, scenario: &Scenario, (method, ink): (Method, Ink), actions: &mut Actions) {
     let listed = scenario.listed_lanes();
     let mut lanes: Vec<LaneSpec> = listed.iter().filter(|lane| lane.method.untuned() != method).cloned().collect();
     let mut on = lanes.len() < listed.len();
     ui.horizontal(|ui| {
-        let name = theme::bold(scenario.symbols().rename(method.name())).color(theme::colour(ui, Ink::method(place)));
+        let name = theme::bold(scenario.symbols().rename(method.name())).color(theme::colour(ui, ink));
         // The last lane stays: there would be nothing to show without it.
         let runs = method.runs_on(scenario.system());
         if ui.add_enabled(runs && !lanes.is_empty(), egui::Checkbox::new(&mut on, name)).changed() {
@@ -115,8 +114,11 @@ fn own_rules(ui: &mut Ui, scenario: &Scenario, actions: &mut Actions) {
     for rule in scenario.listed_lanes().iter().filter_map(|lane| lane.method.rule()).chain(scenario.rules()) {
         rules.extend((!rules.contains(&rule)).then_some(rule));
     }
-    for (index, rule) in rules.into_iter().enumerate() {
-        switch(ui, scenario, (Method::Rule(rule.clone()), Builtin::ALL.len() + index), actions);
+    for rule in rules {
+        // A rule has a colour only while it has a lane.
+        let lane = scenario.lanes().iter().position(|lane| lane.method.rule() == Some(rule));
+        let ink = lane.map_or(Ink::Text, |lane| crate::plots::ink(scenario, lane));
+        switch(ui, scenario, (Method::Rule(rule.clone()), ink), actions);
     }
     let chosen = shipped_menu(ui, &[Group::Engine, Group::Method, Group::Tableau, Group::Mistake]);
     if let Some(rule) = chosen.and_then(|shipped| actions.check(shipped.rule())) {

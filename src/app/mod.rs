@@ -181,7 +181,8 @@ impl App {
         // Before the controls, so that they show the same step as the plots.
         self.viewed_mut().pass_time(f64::from(ctx.input(|input| input.stable_dt)));
         if self.lessons.is_presenting() {
-            self.lessons.presenter_panels(ui, &self.session, &mut self.sliders, actions);
+            let viewed = viewed(&self.homework, &self.session);
+            self.lessons.presenter_panels(ui, &self.session, viewed, &mut self.sliders, actions);
         } else {
             self.panels(ui, actions);
         }

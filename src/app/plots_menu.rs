@@ -6,7 +6,7 @@ use super::actions::{Action, Actions};
 use super::menus::TopBar;
 use crate::base::i18n::tr;
 use crate::plots::{Family, PlotKind, Spacing, View};
-use crate::system::System;
+use crate::scenario::Scenario;
 
 impl TopBar<'_> {
     pub(super) fn plots_menu(&mut self, ui: &mut Ui, view: &mut View, actions: &mut Actions) {
@@ -37,10 +37,11 @@ impl TopBar<'_> {
             PlotKind::Drift => system.has_energy,
             _ => crate::plots::unavailable(kind, timeline.setup()).is_none(),
         };
-        for kind in PlotKind::offered().filter(|&kind| kind.is_row() && (applies(kind) || shown.contains(&kind))) {
+        let offered = PlotKind::offered().filter(|&kind| kind.is_row() && (applies(kind) || shown.contains(&kind)));
+        for kind in offered.chain(view.shown_rows().into_iter().filter(|row| matches!(row, PlotKind::Quantity(_)))) {
             ui.horizontal(|ui| {
                 ui.set_width(290.0);
-                row_switch(ui, view, kind, system);
+                row_switch(ui, view, kind, timeline.scenario());
                 if kind.family() == Family::Timed && view.shown_rows().contains(&kind) {
                     ui.with_layout(Layout::right_to_left(Align::Center), |ui| scale_switch(ui, view, kind));
                 }
@@ -52,8 +53,18 @@ impl TopBar<'_> {
         if system.followable.len() > 1 {
             ui.horizontal_wrapped(|ui| {
                 ui.label(tr!(follow));
+                let shows_all = !system.shown_unknowns().is_empty();
+                if system.can_show_all() && ui.selectable_label(shows_all, tr!(all_unknowns)).clicked() {
+                    actions.edit(self.session.scenario(), |edit| {
+                        edit.remove("track");
+                        Ok(())
+                    });
+                }
                 for name in &system.followable {
-                    if ui.selectable_label(*name == system.followed, crate::formula::greek::pretty(name)).clicked() {
+                    if ui
+                        .selectable_label(*name == system.followed && !shows_all, crate::formula::greek::pretty(name))
+                        .clicked()
+                    {
                         actions.edit(self.session.scenario(), |edit| edit.set("track", name));
                     }
                 }
@@ -74,7 +85,7 @@ impl TopBar<'_> {
     fn arrangement(&mut self, ui: &mut Ui, view: &mut View) {
         let (timeline, system) = (self.viewed.timeline(), self.viewed.scenario().system());
         ui.set_max_width(290.0);
-        let mut overlaid = view.is_overlaid();
+        let mut overlaid = view.is_overlaid(timeline.scenario());
         if ui.checkbox(&mut overlaid, tr!(overlay_the_methods)).changed() {
             view.overlay = Some(overlaid);
         }
@@ -94,14 +105,15 @@ impl TopBar<'_> {
     }
 }
 
-fn row_switch(ui: &mut Ui, view: &mut View, kind: PlotKind, system: &System) {
+fn row_switch(ui: &mut Ui, view: &mut View, kind: PlotKind, scenario: &Scenario) {
+    let system = scenario.system();
     let mut rows = if view.kind.is_row() { vec![view.kind] } else { view.rows.clone() };
     let mut shown = rows.contains(&kind);
-    if ui.checkbox(&mut shown, kind.title_for(system)).changed() {
+    if ui.checkbox(&mut shown, kind.name_for(system)).changed() {
         rows.retain(|&row| row != kind);
         rows.extend((shown || rows.is_empty()).then_some(kind));
         rows.sort();
-        view.overlay = view.is_overlaid().then_some(true);
+        view.overlay = view.is_overlaid(scenario).then_some(true);
         view.kind = PlotKind::Lanes;
         view.rows = rows;
         if kind == PlotKind::Formula && view.y.is_empty() {

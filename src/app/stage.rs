@@ -116,7 +116,7 @@ impl Stage {
         if has_scene && !lessons.is_presenting() {
             self.with_tools(session, actions, |tools, scene| tools.strip(ui, scene));
         }
-        if has_scene && view.is_overlaid() {
+        if has_scene && view.is_overlaid(session.scenario()) {
             // Scenes cannot be overlaid, so they keep their lanes above the plots.
             let weight = plots::scene::height(session.scenario().system());
             let words = 6.0 * style.type_size as f32;
@@ -165,7 +165,8 @@ impl Stage {
         for panel in figure_view.describing(&describe).zoomed(view.is_zoomed()).show(ui) {
             // The row of a student's differences is no plot kind.
             let Some(&kind) = rows.get(panel.id.row) else { continue };
-            if let Some(key) = panel.clicked_series(&figure).map(|series| plots::curve_key(session.scenario(), series))
+            if let Some(key) =
+                panel.clicked_series(&figure).map(|series| plots::curve_key(session.scenario(), view, series))
             {
                 actions.edit_view(|view| view.switch_curve(key));
             }

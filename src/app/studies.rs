@@ -56,7 +56,7 @@ impl StudyView {
         let mut target = None;
         for shown in &panels {
             if let Some(series) = shown.clicked_series(&figure) {
-                view.switch_curve(crate::plots::curve_key(&setup.scenario, series));
+                view.switch_curve(crate::plots::curve_key(&setup.scenario, view, series));
             }
             match (shown.gesture, figure.panel(shown.id)) {
                 (Some(Gesture::View { x, y }), _) => view.zoom(view.kind, x, y.filter(|_| shown.id.row == 0)),

@@ -42,7 +42,7 @@ pub(super) struct ScenarioFlags {
     set: Vec<String>,
     /// The particle, unknown or named quantity that plots and tables follow
     #[arg(long, value_name = "NAME")]
-    track: Option<String>,
+    pub track: Option<String>,
 }
 
 /// The link that an argument is, unless it names a file.

@@ -11,21 +11,22 @@ use super::words::{self, WordFlags};
 use crate::base::error::{Error, Result, quote};
 use crate::base::files;
 use crate::base::i18n::{Lang, tr};
-use crate::base::text::names;
+use crate::base::text::{names, plain_text, split_at_mark};
 use crate::document::export::{self, Output};
 use crate::document::{FigureSettings, Origin};
-use crate::figure::{BYTE_ORDER_MARK, Figure, Format, Look, Size};
+use crate::figure::{BYTE_ORDER_MARK, Figure, Format, Look, Size, StepMarks};
 use crate::formula;
 use crate::plots::{Family, PlotKind, Spacing, View, scene};
 use crate::run::Setup;
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, limits};
+use crate::system::System;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct PlotArguments {
     /// The file to write: .svg, .pdf, .png, .gif, .tex, .py, or .csv for the plotted numbers
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// What to plot: a kind from `springlab list`, or an unknown or named quantity [default: lanes]
+    /// What to plot: a kind from `springlab list`, or a quantity [default: lanes]
     #[arg(long)]
     kind: Option<String>,
     /// A formula to plot, such as kinetic or "x - exact(x)". May be repeated
@@ -37,12 +38,18 @@ pub(super) struct PlotArguments {
     /// Write every kind in this format, each with its numbers, into the folder --out
     #[arg(long, value_name = "FORMAT", num_args = 0..=1, default_missing_value = "pdf", ignore_case = true, value_parser = ["svg", "pdf", "png", "tex", "py"])]
     all: Option<String>,
-    /// The rows of `lanes` [default: position,drift]
-    #[arg(long, value_name = "KINDS", value_delimiter = ',')]
+    /// The rows of `lanes`: kinds or quantities, as in I,V,phase [default: those that suit the system]
+    #[arg(long, value_name = "ROWS", value_delimiter = ',')]
     rows: Option<Vec<String>>,
     /// A column per method, or all in one plot
     #[arg(long, ignore_case = true, value_parser = ["lanes", "overlay"])]
     layout: Option<String>,
+    /// How many lanes stand side by side [default: up to 5]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=limits::LANES))]
+    columns: Option<u64>,
+    /// A dot at every step, only those dots, or none [default: auto, which is while they fit]
+    #[arg(long, value_parser = one_of(StepMarks::ALL, StepMarks::id), ignore_case = true)]
+    marks: Option<StepMarks>,
     /// The coordinate to plot [default: the one that gravity acts along, or x]
     #[arg(long, ignore_case = true, value_parser = ["x", "y", "z"])]
     axis: Option<String>,
@@ -61,7 +68,7 @@ pub(super) struct PlotArguments {
     /// Show each lane's update rule, with the differences marked
     #[arg(long)]
     update_rules: bool,
-    /// Leave out `reference`, a lane of an overlay, `read-outs`, `descriptions` or `eigenvalues`. May be repeated
+    /// Leave out `exact`, a lane of an overlay, a quantity, `eigenvalues`, or another curve of the legend. May be repeated
     #[arg(long, value_name = "CURVE")]
     hide: Vec<String>,
     /// The scene's camera and switches, as the export dialog writes them
@@ -79,8 +86,8 @@ pub(super) struct PlotArguments {
     /// linear, log or symlog
     #[arg(long, value_name = "[KIND=]SCALE", help_heading = "Axes")]
     y_scale: Vec<String>,
-    /// notes is 16 cm wide with type for 10–11 pt text, print the same in grey, and slides 16:9 [default: notes]
-    #[arg(long, value_parser = look(), help_heading = "Page")]
+    /// notes is up to 16 cm wide with type for 10–11 pt text, print the same in grey, and slides 16:9 [default: notes]
+    #[arg(long, value_parser = one_of(Look::ALL, Look::id), help_heading = "Page")]
     style: Option<Look>,
     /// In pixels, as 1600x1000, or in cm, mm, in or pt, as 12x8cm
     #[arg(long, help_heading = "Page")]
@@ -144,29 +151,33 @@ impl PlotArguments {
     /// The flags, on top of whatever settings a figure given as the scenario carries.
     fn experiment(&self, lang: Option<Lang>) -> Result<(Scenario, FigureSettings, Origin)> {
         let experiment = self.source.open()?;
+        let is_stored = experiment.settings.is_some();
         let mut settings = experiment.settings.unwrap_or_default();
         let mut scenario = experiment.scenario.clone();
-        // The name of an unknown or a quantity stands for its plot against time.
+        let typed_rows: Option<Vec<&str>> =
+            self.rows.as_ref().map(|rows| rows.iter().flat_map(|row| row.split(['，', '、'])).collect());
+        // The first name that can be followed is, so that the phase plane is of it too. It takes the row of the position.
+        let mut may_follow = !scenario.system().followable.is_empty()
+            && !typed_rows.iter().flatten().any(|row| row.parse().is_ok_and(|row: PlotKind| row == PlotKind::Position));
         let mut kind = |flag: &str, name: &str| {
-            let is_followable = !experiment.scenario.system().followable.is_empty();
-            let followed = |error: Error| match experiment.scenario.with("track", name).ok().filter(|_| is_followable) {
-                Some(following) if scenario == experiment.scenario || scenario == following => {
-                    scenario = following;
-                    Ok(PlotKind::Position)
-                }
-                Some(_) => Err(Error::input(tr!(figure_follows_one_name))),
-                None => Err(error),
+            let following =
+                (may_follow && name.parse::<PlotKind>().is_err()).then(|| scenario.with("track", name).ok());
+            let Some(following) = following.flatten() else {
+                return PlotKind::read(name, scenario.system()).map_err(|error| error.in_file(flag));
             };
-            name.parse().or_else(followed).map_err(|error| error.in_file(flag))
+            (scenario, may_follow) = (following, false);
+            Ok(PlotKind::Position)
         };
-        let rows = self
-            .rows
-            .as_ref()
-            .map(|rows| rows.iter().flat_map(|row| row.split(['，', '、'])).map(|row| kind("--rows", row)).collect())
-            .transpose()?;
+        let rows = typed_rows.map(|rows| rows.into_iter().map(|row| kind("--rows", row)).collect()).transpose()?;
         let kind = self.kind.as_ref().map(|name| kind("--kind", name)).transpose()?;
         let has_formulas = !self.y.is_empty() || self.x.is_some();
         let kind = kind.or((has_formulas && rows.is_none()).then_some(PlotKind::Formula));
+        // These ask for the position of something.
+        let is_of_a_coordinate =
+            self.axis.is_some() || (self.source.changes.track.is_some() && scenario.system().followable.is_empty());
+        if !is_stored && !is_of_a_coordinate && rows.is_none() && kind.is_none_or(|kind| kind == PlotKind::Lanes) {
+            settings.view = View::usual(&scenario);
+        }
         self.change(&mut settings.view, (kind, rows), &scenario)?;
         self.words.apply(&mut settings, &scenario)?;
         settings.style = self.style.unwrap_or(settings.style);
@@ -175,6 +186,7 @@ impl PlotArguments {
         settings.title = self.title.clone().unwrap_or(settings.title);
         settings.caption |= self.caption;
         settings.lang = lang.unwrap_or(settings.lang);
+        words::hide(&self.hide, &mut settings, &scenario).map_err(|error| error.in_file("--hide"))?;
         Ok((scenario, settings, experiment.origin))
     }
 
@@ -216,21 +228,21 @@ impl PlotArguments {
         view.theory |= self.theory;
         view.own_scales |= self.own_scales;
         view.update_rules |= self.update_rules;
-        let key = |typed: &String| words::curve(typed, scenario, view).unwrap_or_else(|_| typed.clone());
-        view.hidden = view.hidden.iter().cloned().chain(self.hide.iter().map(key)).collect();
+        view.columns = self.columns.map(|columns| columns as usize).or(view.columns);
+        view.marks = self.marks.unwrap_or(view.marks);
         if let Some(scene) = &self.scene {
             view.scene = scene_options(scene).map_err(|error| error.in_file("--scene"))?;
         }
-        each("--x-range", &self.x_range, view, formula::number::range, |view, kind, range| {
+        each("--x-range", &self.x_range, (view, scenario.system()), formula::number::range, |view, kind, range| {
             view.zoom(kind, Some(range), None)
         })?;
-        each("--y-range", &self.y_range, view, formula::number::range, |view, kind, range| {
+        each("--y-range", &self.y_range, (view, scenario.system()), formula::number::range, |view, kind, range| {
             view.zoom(kind, None, Some(range))
         })?;
-        each("--x-scale", &self.x_scale, view, spacing, |view, kind, scale| {
+        each("--x-scale", &self.x_scale, (view, scenario.system()), spacing, |view, kind, scale| {
             view.axes.entry(kind).or_default().x_scale = Some(scale)
         })?;
-        each("--y-scale", &self.y_scale, view, spacing, |view, kind, scale| {
+        each("--y-scale", &self.y_scale, (view, scenario.system()), spacing, |view, kind, scale| {
             view.axes.entry(kind).or_default().y_scale = Some(scale)
         })
     }
@@ -241,20 +253,22 @@ impl PlotArguments {
 fn each<T: Copy>(
     flag: &str,
     given: &[String],
-    view: &mut View,
+    (view, system): (&mut View, &System),
     read: fn(&str) -> Result<T>,
     apply: fn(&mut View, PlotKind, T),
 ) -> Result<()> {
     let rows: Vec<PlotKind> = view.shown_rows().into_iter().filter(|&row| row != PlotKind::Scene).collect();
     let timed: Vec<PlotKind> = rows.iter().copied().filter(|row| row.family() == Family::Timed).collect();
     let mut one = |text: &str| {
-        let (kinds, value) = match text.split_once('=') {
-            Some(("time", value)) if flag == "--x-range" => (vec![PlotKind::Position], value),
-            Some((kind, value)) => (vec![view.drawn_as(kind.parse()?)], value),
+        let (kinds, value) = match split_at_mark(text, '=') {
+            Some((time, value)) if names::same(time, "time") && flag == "--x-range" => {
+                (vec![PlotKind::Position], value)
+            }
+            Some((kind, value)) => (vec![view.drawn_as(view.row_named(kind, system)?)], value),
             None if flag.starts_with("--x") && !timed.is_empty() => (timed.clone(), text),
             None => (rows.iter().copied().take(1).collect(), text),
         };
-        let value = read(value)?;
+        let value = read(&plain_text(value).to_lowercase())?;
         for kind in kinds {
             apply(view, kind, value);
         }
@@ -286,9 +300,14 @@ fn spacing(text: &str) -> Result<Spacing> {
     })
 }
 
-fn look() -> impl TypedValueParser<Value = Look> {
-    let named = |id: String| Look::ALL.into_iter().find(|look| look.id() == id).unwrap_or_default();
-    PossibleValuesParser::new(Look::ALL.map(Look::id)).map(named)
+fn one_of<T: Copy + Default + Send + Sync + 'static, const N: usize>(
+    all: [T; N],
+    id: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    let named = move |typed: String| {
+        all.into_iter().find(|choice| id(*choice).eq_ignore_ascii_case(&typed)).unwrap_or_default()
+    };
+    PossibleValuesParser::new(all.map(id)).map(named)
 }
 
 #[cfg(test)]
@@ -345,5 +364,27 @@ mod tests {
         let Some(crate::cli::Command::Plot(arguments)) = parsed.command else { panic!() };
         let (scenario, again, _) = arguments.experiment(parsed.lang).unwrap();
         assert_eq!((scenario, again), (edited, settings));
+    }
+
+    #[test]
+    fn the_command_names_only_what_differs_from_the_usual_figure() {
+        let steps = ["euler", "euler,euler@x2", "euler,euler@x2,euler@x4,euler@x8"].map(|methods| ("decay", methods));
+        for (name, methods) in [("cloth", "verlet"), ("kepler", "rk4,heun")].into_iter().chain(steps) {
+            let source = Scenario::builtin(name).unwrap();
+            let scenario = source.with("methods", methods).unwrap();
+            let usual = View::usual(&scenario);
+            let own_rows = View { rows: vec![PlotKind::read("2*t", scenario.system()).unwrap()], ..View::default() };
+            for view in
+                [usual.clone(), View { overlay: None, columns: None, ..usual.clone() }, View::default(), own_rows]
+            {
+                let settings = FigureSettings { view, ..FigureSettings::default() };
+                let command = export::command((&Origin::Builtin(name), &source), &scenario, &settings, "a.png");
+                assert_eq!(command.words.contains(&"--rows".to_owned()), settings.view != usual, "{command}");
+                let parsed =
+                    crate::cli::Arguments::parse_from(["springlab".to_owned()].into_iter().chain(command.words));
+                let Some(crate::cli::Command::Plot(arguments)) = parsed.command else { panic!() };
+                assert_eq!(arguments.experiment(None).unwrap().1, settings);
+            }
+        }
     }
 }

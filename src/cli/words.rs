@@ -1,13 +1,17 @@
 //! The flags that put the user's own words in a figure.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
+use crate::base::progress::Progress;
 use crate::base::text::{names, split_at_mark};
 use crate::document::FigureSettings;
+use crate::document::export::Preparation;
 use crate::figure::{FontFile, LegendPlace};
-use crate::plots::{Family, Font, PlotKind, View, Words};
+use crate::plots::{BLOW_UP_MARK, Family, Font, PARTS, PlotKind, View, Words};
+use crate::run::Setup;
 use crate::scenario::Scenario;
 
 #[derive(Debug, clap::Args)]
@@ -19,7 +23,7 @@ pub(super) struct WordFlags {
     /// The label of the y axis
     #[arg(long, value_name = "[KIND=]TEXT", allow_hyphen_values = true)]
     y_label: Vec<String>,
-    /// A curve's legend entry. LANE is a lane or its number, `exact`, or a formula given with --y
+    /// A curve's legend entry. LANE is a lane or its number, `exact`, `blow-up`, or a plotted unknown or formula
     #[arg(long, value_name = "LANE:TEXT", allow_hyphen_values = true)]
     name: Vec<String>,
     /// A curve's colour, as in rk4:#1f77b4
@@ -31,16 +35,16 @@ pub(super) struct WordFlags {
     /// top, bottom, left, right, a corner such as top-right, or none
     #[arg(long, value_name = "PLACE")]
     legend: Option<String>,
-    /// Typeset $…$ in the title, labels, names and notes
+    /// Take every $…$ as a formula, and refuse one that cannot be typeset
     #[arg(long)]
     math: bool,
-    /// serif matches a LaTeX document [default: sans]
+    /// serif matches a LaTeX document [default: serif, and sans for slides]
     #[arg(long, value_parser = ["sans", "serif"])]
     font: Option<String>,
     /// A .ttf or .otf font, for characters that the bundled fonts lack
     #[arg(long, value_name = "FILE")]
     font_file: Option<PathBuf>,
-    /// Keep the words that are meant for the screen, such as "your dt"
+    /// Keep what is meant for the screen: read-outs, descriptions, and words such as "your dt"
     #[arg(long)]
     hints: bool,
 }
@@ -51,13 +55,15 @@ fn each(flag: &str, values: &[String], mut read: impl FnMut(&str) -> Result<()>)
 }
 
 /// The plot that a label is for, and its text. An `=` belongs to the text unless a kind stands before it.
-fn label(typed: &str, view: &View, is_across: bool) -> (PlotKind, String) {
+fn label(typed: &str, (view, scenario): (&View, &Scenario), is_across: bool) -> (PlotKind, String) {
     let rows = view.shown_rows();
     let named = typed.split_once('=').and_then(|(kind, text)| {
         let kind = if kind == "time" && is_across {
             PlotKind::Position
         } else {
-            kind.parse().ok().filter(|_| kind.trim() == kind)?
+            // With one row, `u=tan t` is a label.
+            let row = if rows.len() > 1 { view.row_named(kind, scenario.system()) } else { kind.parse() };
+            row.ok().filter(|_| kind.trim() == kind)?
         };
         Some((kind, text))
     });
@@ -68,7 +74,7 @@ fn label(typed: &str, view: &View, is_across: bool) -> (PlotKind, String) {
 }
 
 /// The key that a view has for the curve `typed`.
-pub(super) fn curve(typed: &str, scenario: &Scenario, view: &View) -> Result<String> {
+fn curve(typed: &str, scenario: &Scenario, view: &View) -> Result<String> {
     let lanes = scenario.lanes();
     let typed = typed.trim();
     let spelt = scenario.edit(|edit| edit.set_methods(typed)).ok();
@@ -77,9 +83,8 @@ pub(super) fn curve(typed: &str, scenario: &Scenario, view: &View) -> Result<Str
     };
     let by_number = || lanes.get(typed.parse::<usize>().ok()?.checked_sub(1)?);
     let lane = lanes.iter().find(|lane| lane.id() == typed || names::same(&lane.name(), typed));
-    let formula = view.y.iter().find(|formula| formula.split_whitespace().eq(typed.split_whitespace()));
-    match formula
-        .cloned()
+    match view
+        .quantity_named(typed, scenario)
         .or_else(|| lane.or_else(|| lanes.iter().find(is_spelt)).or_else(by_number).map(|lane| lane.id()))
     {
         Some(key) => Ok(key),
@@ -88,11 +93,40 @@ pub(super) fn curve(typed: &str, scenario: &Scenario, view: &View) -> Result<Str
         }
         None if typed == "data" => Ok(typed.to_owned()),
         None => {
-            let ids: Vec<String> = lanes.iter().map(|lane| lane.id()).collect();
-            let known: Vec<&str> = ids.iter().chain(&view.y).map(String::as_str).chain(["exact"]).collect();
-            Err(names::unknown(tr!(figure_has_no_curve, name = quote(typed)), typed, &known))
+            let quantities = crate::plots::quantity_inks(scenario, view).into_iter().map(|(text, _)| text);
+            Err(no_such_curve(typed, lanes.iter().map(|lane| lane.id()).chain(quantities)))
         }
     }
+}
+
+fn no_such_curve(typed: &str, known: impl Iterator<Item = String>) -> Error {
+    let known: BTreeSet<String> = known.chain(["exact".to_owned()]).collect();
+    names::unknown(
+        tr!(figure_has_no_curve, name = quote(typed)),
+        typed,
+        &Vec::from_iter(known.iter().map(String::as_str)),
+    )
+}
+
+/// Hides what is named. Only the figure itself knows the names of curves that are no lane and no quantity.
+pub(super) fn hide(names: &[String], settings: &mut FigureSettings, scenario: &Scenario) -> Result<()> {
+    let mut others: Vec<&String> = Vec::new();
+    for typed in names {
+        let part = PARTS.into_iter().find(|part| names::same(part, typed)).map(String::from);
+        let key = part.or_else(|| curve(typed, scenario, &settings.view).ok());
+        others.extend(key.is_none().then_some(typed));
+        settings.view.hidden.push(key.unwrap_or_else(|| typed.clone()));
+    }
+    if others.is_empty() {
+        return Ok(());
+    }
+    let mut preparation = Preparation::new(Setup::new(scenario));
+    preparation.check(settings)?;
+    preparation.finish(&settings.view, &Progress::default())?;
+    settings.lang.scope(|| preparation.figure(settings));
+    let keys = preparation.curve_keys();
+    let known = || keys.iter().filter(|key| *key != "reference").cloned().chain(PARTS.map(String::from));
+    others.into_iter().find(|typed| !keys.contains(typed)).map_or(Ok(()), |typed| Err(no_such_curve(typed, known())))
 }
 
 /// Also as matplotlib names them, such as `upper right`.
@@ -108,25 +142,38 @@ impl WordFlags {
     pub(super) fn apply(&self, settings: &mut FigureSettings, scenario: &Scenario) -> Result<()> {
         let view = settings.view.clone();
         let words = &mut settings.view.words;
-        words.x_labels.extend(self.x_label.iter().map(|typed| label(typed, &view, true)));
-        words.y_labels.extend(self.y_label.iter().map(|typed| label(typed, &view, false)));
+        words.x_labels.extend(self.x_label.iter().map(|typed| label(typed, (&view, scenario), true)));
+        words.y_labels.extend(self.y_label.iter().map(|typed| label(typed, (&view, scenario), false)));
         let entry = |typed: &str, example: &str| -> Result<(String, String)> {
             let malformed = || Error::input(tr!(text_has_no_colon, text = quote(typed))).with_help(example);
-            let (key, value) = split_at_mark(typed, ':').ok_or_else(malformed)?;
-            Ok((curve(key, scenario, &view)?, value.trim().to_owned()))
+            let (name, value) = split_at_mark(typed, ':').ok_or_else(malformed)?;
+            Ok((name.to_string(), value.trim().to_owned()))
         };
         each("--name", &self.name, |typed| {
-            entry(typed, "--name rk4:Runge-Kutta").map(|entry| words.names.extend([entry]))
+            let (name, text) = entry(typed, "--name rk4:Runge-Kutta")?;
+            let is_the_mark = names::same(BLOW_UP_MARK, name.trim());
+            let key = if is_the_mark { BLOW_UP_MARK.to_owned() } else { curve(&name, scenario, &view)? };
+            words.names.insert(key, text);
+            Ok(())
         })?;
         each("--colour", &self.colour, |typed| {
-            let (key, colour) = entry(typed, r#"--colour "rk4:#1f77b4""#)?;
+            let (name, colour) = entry(typed, r#"--colour "rk4:#1f77b4""#)?;
+            let key = curve(&name, scenario, &view)?;
             Words::colour(&colour).map(|_| words.colours.extend([(key, colour)]))
         })?;
-        each("--note", &self.note, |typed| typed.parse().map(|note| words.notes.push(note)))?;
+        each("--note", &self.note, |typed| {
+            let row = typed.split_once('=').and_then(|(plot, rest)| {
+                let (name, panel) = plot.split_at(
+                    plot.rfind('.').filter(|dot| plot[dot + 1..].parse::<usize>().is_ok()).unwrap_or(plot.len()),
+                );
+                Some(format!("{}{panel}={rest}", view.row_named(name, scenario.system()).ok()?.key()))
+            });
+            row.as_deref().unwrap_or(typed).parse().map(|note| words.notes.push(note))
+        })?;
         words.legend = self.legend.as_deref().map_or(Ok(words.legend), legend)?;
         words.math |= self.math;
         words.font =
-            self.font.as_deref().map_or(words.font, |font| if font == "serif" { Font::Serif } else { Font::Sans });
+            self.font.as_deref().map(|font| if font == "serif" { Font::Serif } else { Font::Sans }).or(words.font);
         settings.view.hints |= self.hints;
         if let Some(path) = &self.font_file {
             let bytes = crate::base::files::read(path, FontFile::MOST_BYTES)?;

@@ -47,6 +47,7 @@ pub(crate) fn overlay(report: &Report, scenario: &Scenario) -> Result<(Scenario,
     };
     settings.view.rows =
         [PlotKind::Position].into_iter().chain(has(true, axis).then_some(PlotKind::Velocity)).collect();
+    settings.view.words.font = Some(plots::Font::Sans);
     settings.view.overlay = Some(lanes.len() == 1);
     settings.data = Marks::of(report, &scenario, &settings.view);
     Ok((scenario, settings))

@@ -57,6 +57,8 @@ pub(crate) struct Axis {
     pub max: Option<f64>,
     /// Values that an automatic range covers, whatever the data.
     pub included: Vec<f64>,
+    /// An automatic range goes below and above these only as far as it must, to hold a part of each curve.
+    pub limits: [Option<f64>; 2],
     /// Values grow leftwards or downwards.
     pub reversed: bool,
     /// Values are fractions: 0.02 reads "2 %", and 180 reads "180×".
@@ -86,6 +88,15 @@ impl Axis {
     pub(crate) fn including(mut self, value: f64) -> Self {
         self.included.push(value);
         self
+    }
+
+    pub(crate) fn has_a_place_for(&self, value: f64) -> bool {
+        value.is_finite() && (value > 0.0 || self.scale != Scale::Log)
+    }
+
+    /// Whether the user has set neither end.
+    pub(super) fn is_automatic(&self) -> bool {
+        self.min.or(self.max).is_none()
     }
 
     pub(crate) fn reversed(self) -> Self {

@@ -6,10 +6,11 @@
 use std::ops::Range;
 
 use super::axis::Mapping;
-use super::ink::{Colour, Ink, Marker, Theme};
+use super::ink::{Colour, Ink, Theme};
 use super::math::{MathShape, Typeset};
 use super::metrics::{self, Font};
-use super::model::PanelId;
+use super::model::{LegendPlace, PanelId};
+use super::pattern::Marker;
 use super::points::Point;
 use super::ticks::Ticks;
 
@@ -20,11 +21,29 @@ pub(crate) struct Drawing {
     pub background: Colour,
     pub items: Vec<Item>,
     pub panels: Vec<Frame>,
-    /// Where each series stands in the legend, with its panel and its place among the layers there.
-    pub legend: Vec<(Rect, PanelId, usize)>,
-    /// The whole legend, with the number of its columns.
-    pub(super) legend_box: Option<(Rect, usize)>,
+    pub legend: Vec<LegendEntry>,
+    /// The whole legend, with the number of its columns, and the place that it has been given.
+    pub(super) legend_box: Option<(Rect, usize, LegendPlace)>,
     pub pointers: Vec<PlacedPointer>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct LegendEntry {
+    pub rect: Rect,
+    /// What it stands for: a panel, and a place among the layers there.
+    pub panel: PanelId,
+    pub layer: usize,
+    pub text: String,
+    /// If its sample has a piece of several curves: what can stand for them where only one is possible.
+    pub(super) plain: Option<PlainSample>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct PlainSample {
+    pub stroke: Stroke,
+    pub has_line: bool,
+    /// The radius of its dots, if it has any.
+    pub dots: Option<f64>,
 }
 
 /// Where a note with a pointer ended up.
@@ -89,6 +108,10 @@ pub(crate) struct Frame {
     /// Along x and y, with empty labels where none are drawn beside the frame.
     pub(super) ticks: [Ticks; 2],
     pub(super) tick_size: f64,
+    /// Whether the label of its x axis stands under it, or under its row of lanes.
+    pub(super) has_x_label: bool,
+    /// How far a tick label may pass its sides.
+    pub(super) overhang: f64,
     /// The items inside the frame. They follow those of its border, grid, ticks and tick labels.
     pub content: Range<usize>,
     /// The first of those that is a label, or is behind one.
@@ -188,7 +211,6 @@ pub(crate) struct Text {
     pub line: Option<std::sync::Arc<Typeset>>,
 }
 
-#[cfg(test)]
 impl Text {
     /// From the top of its ascenders to the foot of its descenders.
     pub(super) fn bounds(&self) -> Rect {

@@ -2,6 +2,8 @@
 //!
 //! Series, shapes, arrows, regions and meshes count towards an automatic range; the rest do not.
 
+use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::ink::{Ink, Paint};
@@ -21,21 +23,21 @@ pub(crate) enum Layer {
     Mesh(Arc<Mesh>),
     /// A vertical line at this x, with a dot where it meets each curve.
     Cursor(f64),
-    /// A wrapped remark inside the frame, such as "diverged at step 1019".
+    /// Wrapped words inside the frame, without which it would mislead, such as "diverged at step 1019".
     Note(String, Ink),
 }
 
 impl Layer {
-    pub(super) fn text_mut(&mut self) -> Option<&mut String> {
+    pub(super) fn texts_mut(&mut self) -> Vec<&mut String> {
         match self {
-            Self::Series(Series { label, .. })
-            | Self::Arrow(Arrow { label, .. })
+            Self::Series(Series { label, tag, .. }) => vec![label, tag],
+            Self::Arrow(Arrow { label, .. })
             | Self::Guide(Guide { label, .. })
             | Self::Region(Region { label, .. })
             | Self::Label(Label { text: label, .. })
             | Self::Pointer(Pointer { text: label, .. })
-            | Self::Note(label, _) => Some(label),
-            Self::Shape(_) | Self::Mesh(_) | Self::Cursor(_) => None,
+            | Self::Note(label, _) => vec![label],
+            Self::Shape(_) | Self::Mesh(_) | Self::Cursor(_) => Vec::new(),
         }
     }
 }
@@ -54,7 +56,7 @@ layers!(Series, Shape, Arrow, Label, Pointer, Guide, Region, Mesh);
 /// What a series is, which decides how it is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
-    /// A result. Where several share a panel, each has its method's dash and, now and then, marker.
+    /// A result. Where several share a panel, each has a dash and a marker of its own.
     Measured,
     /// The truth: thick, underneath the rest.
     Reference,
@@ -72,6 +74,20 @@ pub(crate) enum Shown {
     UpTo(f64),
 }
 
+/// Which points of a series can have a dot. Beside a line they all have one while they fit, and otherwise none has.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Dots {
+    /// They are no steps, or not all of them.
+    None,
+    Every,
+    /// The places of an adaptive lane's steps. The points between only carry its line.
+    At(Arc<[usize]>),
+    /// They are no steps, and are drawn as crosses.
+    Crosses,
+    /// They mark places on other curves.
+    Rings,
+}
+
 /// A curve, or a set of dots. It is thinned, clipped and listed in the legend and in CSV.
 #[derive(Clone, Debug)]
 pub(crate) struct Series {
@@ -81,8 +97,11 @@ pub(crate) struct Series {
     /// Its name in the legend and in CSV.
     pub label: String,
     pub line: bool,
-    /// A marker at each point. Beside a line they drop out when too dense.
-    pub dots: bool,
+    /// Which of its panel's several quantities it shows. It is written at the curve.
+    pub tag: String,
+    /// Its colour is that of its quantity, and not that of its lane.
+    pub is_a_quantity: bool,
+    pub dots: Dots,
     pub shown: Shown,
     /// It may leave the frame: it counts towards an automatic range only if nothing else does.
     pub runaway: bool,
@@ -103,7 +122,9 @@ impl Series {
             role: Role::Measured,
             label: String::new(),
             line: true,
-            dots: false,
+            tag: String::new(),
+            is_a_quantity: false,
+            dots: Dots::None,
             shown: Shown::All,
             runaway: false,
             head: false,
@@ -114,7 +135,12 @@ impl Series {
 
     /// Dots with no line.
     pub(crate) fn scatter(points: impl Into<Points>, paint: impl Into<Paint>) -> Self {
-        Self { line: false, dots: true, ..Self::line(points, paint) }
+        Self { line: false, dots: Dots::Every, ..Self::line(points, paint) }
+    }
+
+    /// Points that are no steps.
+    pub(crate) fn crosses(points: impl Into<Points>, paint: impl Into<Paint>) -> Self {
+        Self::scatter(points, paint).dots(Dots::Crosses)
     }
 
     /// The thick grey curve.
@@ -130,8 +156,8 @@ impl Series {
         Self { label: label.into(), ..self }
     }
 
-    pub(crate) fn dots(self) -> Self {
-        Self { dots: true, ..self }
+    pub(crate) fn dots(self, dots: Dots) -> Self {
+        Self { dots, ..self }
     }
 
     pub(crate) fn shown(self, shown: Shown) -> Self {
@@ -144,6 +170,22 @@ impl Series {
 
     pub(crate) fn head(self) -> Self {
         Self { head: true, ..self }
+    }
+
+    /// Those of its points in this range of places that can have a dot. With no dots, all of them.
+    pub(super) fn steps(&self, places: Range<usize>) -> Cow<'_, [Point]> {
+        let Dots::At(own) = &self.dots else { return self.points[places].into() };
+        let [from, to] = [places.start, places.end].map(|end| own.partition_point(|&place| place < end));
+        own[from..to].iter().map(|&place| self.points[place]).collect()
+    }
+
+    /// The last of its steps among so many points.
+    pub(super) fn last_step(&self, count: usize) -> Option<Point> {
+        let place = match &self.dots {
+            Dots::At(own) => *own[..own.partition_point(|&place| place < count)].last()?,
+            _ => count.checked_sub(1)?,
+        };
+        self.points.get(place).copied()
     }
 
     /// The points that are drawn.
@@ -279,12 +321,14 @@ pub(crate) struct Guide {
     pub value: f64,
     pub label: String,
     pub ink: Ink,
+    /// What the user can name it by. One that has a key is named in the legend, and not at its line.
+    pub key: Option<&'static str>,
 }
 
 impl Guide {
     /// `label` may be empty.
     pub(crate) fn horizontal(y: f64, label: impl Into<String>) -> Self {
-        Self { vertical: false, value: y, label: label.into(), ink: Ink::Muted }
+        Self { vertical: false, value: y, label: label.into(), ink: Ink::Muted, key: None }
     }
 
     pub(crate) fn vertical(x: f64, label: impl Into<String>) -> Self {

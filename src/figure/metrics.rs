@@ -65,7 +65,7 @@ pub(super) fn words(text: &str) -> Vec<&str> {
         // Unicode also breaks after a slash or a hyphen, which would split m/s and 1/(1 + k·dt).
         let is_in_a_word = !before.ends_with(|c| c == ' ' || is_chinese(c)) && !after.starts_with(is_chinese);
         // A short bracket, such as a unit or (1 + k·dt), stays whole, and so does "dt = 0.1".
-        let is_bracketed = before.rfind('(') > before.rfind(')') && after.chars().take(10).any(|c| c == ')');
+        let is_bracketed = before.rfind('(') > before.rfind(')') && after.chars().take(16).any(|c| c == ')');
         let is_in_an_equation = after.starts_with('=') || before.ends_with("= ");
         if after.is_empty()
             || !(is_in_a_word || is_bracketed || is_in_an_equation || typography::ends_in_a_formula(before))
@@ -131,10 +131,10 @@ impl Font {
         Block { lines, font: self }
     }
 
-    /// Wraps a text into a box. If it must, it shrinks the type, then breaks words, then cuts the end.
+    /// Wraps a label into a box, with its variables as mathematics. If it must, it shrinks the type, then breaks words, then cuts the end.
     pub(super) fn fit(self, text: &str, [width, height]: [f64; 2]) -> Block {
         const SHRUNK: [f64; 7] = [1.0, 0.93, 0.86, 0.8, 0.74, 0.68, 0.62];
-        let text = clean(text);
+        let text = typography::with_variables(clean(text));
         let words = words(&text);
         let fits = |block: &Block| block.width() <= width && block.height() <= height * 1.001;
         if let Some(block) = SHRUNK.iter().map(|by| self.scaled(*by).wrap(words.iter().copied(), width)).find(fits) {

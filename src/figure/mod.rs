@@ -8,6 +8,7 @@ pub(crate) mod booklet;
 mod clip;
 mod drawing;
 pub(crate) mod fonts;
+mod hues;
 mod illustration;
 mod ink;
 mod layer;
@@ -15,6 +16,8 @@ mod layout;
 pub(crate) mod math;
 mod metrics;
 mod model;
+mod notation;
+mod pattern;
 mod points;
 mod region;
 #[cfg(test)]
@@ -30,19 +33,21 @@ mod zoom_out;
 
 pub(crate) use axis::{Axis, Scale};
 pub(crate) use drawing::{Drawing, Frame, Item, Rect, Stroke, Text};
+pub(crate) use hues::spare_hues;
 pub(crate) use illustration::Illustration;
-pub(crate) use ink::{Colour, Ink, Marker, Paint, Theme};
-pub(crate) use layer::{Arrow, Face, Guide, Label, Layer, Length, Mesh, Pointer, Role, Series, Shape, Shown};
+pub(crate) use ink::{Colour, Ink, Paint, Theme};
+pub(crate) use layer::{Arrow, Dots, Face, Guide, Label, Layer, Length, Mesh, Pointer, Role, Series, Shape, Shown};
 #[cfg(test)]
 pub(crate) use layout::lay_out;
 pub(crate) use layout::lay_out_legibly;
 #[cfg(test)]
 pub(crate) use model::Heading;
-pub(crate) use model::{Column, Figure, LegendPlace, Panel, PanelId, Phrase, Readout, Row};
+pub(crate) use model::{Column, Figure, LegendPlace, Panel, PanelId, Phrase, Readout, Row, StepMarks};
+pub(crate) use pattern::Marker;
 pub(crate) use points::{Point, Points};
 pub(crate) use region::{Region, ScalarField};
 pub(crate) use style::{Look, Page, Size, Style};
-pub(crate) use typography::{FontFile, Typography, with_math, without_math};
+pub(crate) use typography::{FontFile, Typography, has_plain_formulas, with_math, without_math};
 pub(crate) use write::{
     Animation, BYTE_ORDER_MARK, Format, beyond_pdflatex, csv_table, extract, gif, long_csv, paint, picture, text_cell,
     wide_csv, write,

@@ -2,7 +2,8 @@
 
 use super::axis::{Axis, Scale};
 use super::ink::Ink;
-use super::layer::{Layer, Series};
+use super::layer::{Layer, Role, Series};
+use super::points::{Extent, Point};
 
 /// A plot, with no size or colours yet. Empty texts take no room.
 #[derive(Clone, Debug, Default)]
@@ -13,19 +14,53 @@ pub(crate) struct Figure {
     pub rows: Vec<Row>,
     pub columns: Vec<Column>,
     /// Whether the columns wrap into whichever grid gives the largest panels. Otherwise they stay
-    /// side by side until they get too narrow.
+    /// side by side until they are more than five, or get too narrow.
     pub tiled: bool,
+    /// How many columns stand side by side, if the user has said.
+    pub across: Option<usize>,
+    pub marks: StepMarks,
     /// The legend lists each labelled series that no heading names.
     pub legend: LegendPlace,
+    /// It is made as for the screen, where the legend also lists the curves that have a tag, to switch them by.
+    pub has_hints: bool,
+    /// Its parts keep their places whatever the curves do, as they must where it is one of many frames.
+    pub is_like_the_screen: bool,
     /// The colours that the user has chosen for some inks.
     pub colours: Vec<(Ink, [u8; 3])>,
     pub typography: super::Typography,
 }
 
+/// Whether steps have dots.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum StepMarks {
+    /// While they fit.
+    #[default]
+    Auto,
+    Steps,
+    /// With no line between them.
+    Only,
+    None,
+}
+
+impl StepMarks {
+    pub(crate) const ALL: [Self; 4] = [Self::Auto, Self::Steps, Self::Only, Self::None];
+
+    /// Its name in flags.
+    pub(crate) fn id(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Steps => "steps",
+            Self::Only => "only",
+            Self::None => "none",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum LegendPlace {
-    /// Above the plots, unless it fits beside the title or the lowest label.
+    /// In a clear corner of a lone plot. Otherwise above the plots, unless it fits beside the title or the lowest label.
     #[default]
     Auto,
     Top,
@@ -96,7 +131,7 @@ pub(crate) struct Phrase {
     pub is_marked: bool,
 }
 
-/// A column's name, in its ink. A method's name comes with its dash and marker.
+/// A column's name, in its ink.
 #[derive(Clone, Debug)]
 pub(crate) struct Heading {
     pub name: String,
@@ -121,7 +156,7 @@ pub(crate) struct Readout {
 pub(crate) struct Panel {
     pub x: Axis,
     pub y: Axis,
-    /// Widens one range so that a unit is as long along x as along y.
+    /// A unit is as long along x as along y. The frame takes the shape of what it holds, or else one range widens.
     pub equal_aspect: bool,
     /// Drawn in order, except that regions and then reference curves go underneath, and text on top.
     pub layers: Vec<Layer>,
@@ -187,12 +222,46 @@ impl Figure {
 
             for Panel { x, y, layers, summary, .. } in panels {
                 texts.extend([&mut x.label, &mut y.label, summary]);
-                texts.extend(layers.iter_mut().filter_map(Layer::text_mut));
+                texts.extend(layers.iter_mut().flat_map(Layer::texts_mut));
             }
         }
         for text in texts {
             *text = reword(text);
         }
+    }
+
+    /// The name that all the lanes start with, up to its comma, if they differ only in one setting such as the step size.
+    pub(super) fn only_method(&self) -> Option<&str> {
+        let lanes = self
+            .panels()
+            .flat_map(|(_, panel)| panel.series())
+            .filter(|series| series.role == Role::Measured && series.paint.ink.hue().is_some());
+        let mut parts = lanes.map(|series| {
+            let (method, rest) = series.label.split_once(", ")?;
+            Some((&series.label[..method.len() + 2], rest.split(' ').next()))
+        });
+        let first = parts.next()??;
+        parts.all(|other| other == Some(first)).then_some(first.0)
+    }
+
+    /// Leaves in each heading only the setting that the lanes differ in, if the legend can name their one method.
+    pub(crate) fn name_the_method_once(&mut self) {
+        let has_its_curve = |column: &Column| {
+            let mut curves = column.panels.iter().flat_map(Panel::series).filter(|series| !series.is_a_quantity);
+            column.heading.as_ref().is_some_and(|heading| curves.any(|series| series.label == heading.name))
+        };
+        let is_listed = self.legend != LegendPlace::None && self.columns.iter().all(has_its_curve);
+        let Some(length) = self.only_method().map(str::len).filter(|_| is_listed && self.columns.len() > 1) else {
+            return;
+        };
+        for heading in self.columns.iter_mut().filter_map(|column| column.heading.as_mut()) {
+            heading.name = heading.name.get(length..).unwrap_or(&heading.name).to_owned();
+        }
+    }
+
+    /// Whether no plot has anything in view but its axes and words.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.panels().all(|(_, panel)| panel.is_empty())
     }
 
     /// Every panel, column by column.
@@ -252,7 +321,23 @@ impl Panel {
         self.layers.push(layer.into());
     }
 
-    /// Whether it holds curves that run from left to right  along a linear x axis.
+    fn is_empty(&self) -> bool {
+        let is_in_view = |series: &Series| {
+            let points = series.shown_points().iter().copied();
+            let placed: Vec<Point> =
+                points.filter(|&[x, y]| self.x.has_a_place_for(x) && self.y.has_a_place_for(y)).collect();
+            [&self.x, &self.y].into_iter().zip(Extent::of(&placed)).all(|(axis, extent)| {
+                extent.min <= axis.max.unwrap_or(f64::MAX) && extent.max >= axis.min.unwrap_or(f64::MIN)
+            })
+        };
+        !self.layers.iter().any(|layer| match layer {
+            Layer::Series(series) => is_in_view(series),
+            Layer::Shape(_) | Layer::Arrow(_) | Layer::Region(_) | Layer::Mesh(_) => true,
+            Layer::Label(_) | Layer::Pointer(_) | Layer::Guide(_) | Layer::Cursor(_) | Layer::Note(..) => false,
+        })
+    }
+
+    /// Whether it holds curves that run from left to right along a linear x axis.
     pub(crate) fn is_against_time(&self) -> bool {
         let plain = !self.equal_aspect && self.x.scale == Scale::Linear;
         plain && self.series().next().is_some() && self.series().all(|series| series.points.sorted())

@@ -3,6 +3,8 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
+use super::axis::Scale;
+
 /// `[x, y]`, in data units or on the page.
 pub(crate) type Point = [f64; 2];
 
@@ -54,6 +56,11 @@ impl Extent {
         }
     }
 
+    /// Its least and greatest value that the scale has a place for.
+    pub(super) fn ends(self, scale: Scale) -> [f64; 2] {
+        [if scale == Scale::Log { self.least_positive } else { self.min }, self.max]
+    }
+
     /// Along x and along y.
     pub(super) fn of(points: &[Point]) -> [Self; 2] {
         let [mut across, mut up] = [Self::default(); 2];
@@ -81,7 +88,7 @@ impl Points {
     }
 
     /// Whether x never decreases, as in a time series.
-    pub(super) fn sorted(&self) -> bool {
+    pub(crate) fn sorted(&self) -> bool {
         self.0.sorted
     }
 }

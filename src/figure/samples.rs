@@ -30,13 +30,13 @@ fn time() -> Axis {
 
 fn curve(lane: usize, points: Points) -> Series {
     let name = NAMES.get(lane).map_or_else(|| format!("Semi-implicit Euler {lane}"), |name| (*name).to_owned());
-    Series::line(points, Ink::method(lane)).label(name).runaway(lane == 0)
+    Series::line(points, Ink::Hue(lane)).label(name).runaway(lane == 0)
 }
 
 pub(crate) fn lanes(count: usize, steps: usize, duration: f64, cursor: f64) -> Figure {
     let exact = sampled(steps.max(400), duration, |t| [t, wave(4, t)[0]]);
     let column = |lane| {
-        let ink = Ink::method(lane);
+        let ink = Ink::Hue(lane);
         let x = wave(lane, cursor)[0];
         let coil = sampled(14, 14.0, |i| {
             [-2.0 + (x + 2.0) * i / 14.0, if (2.0..13.0).contains(&i) { i % 2.0 * 0.6 - 0.3 } else { 0.0 }]
@@ -50,7 +50,7 @@ pub(crate) fn lanes(count: usize, steps: usize, duration: f64, cursor: f64) -> F
         let grown = |value: &dyn Fn(f64) -> f64| {
             curve(lane, sampled(steps, duration, |t| [t, value(t)])).shown(Shown::UpTo(cursor))
         };
-        let position = grown(&|t| wave(lane, t)[0]).dots();
+        let position = grown(&|t| wave(lane, t)[0]).dots(Dots::Every);
         let name = position.label.clone();
         let position = Panel::new(time(), Axis::new("position x (m)"))
             .summary(format!("Position of {name}"))
@@ -91,17 +91,15 @@ fn convergence() -> Figure {
         Panel::new(Axis::new("time step dt (s)").scale(Scale::Log), Axis::new("error (m)").scale(Scale::Log));
     for (lane, order) in [1, 1, 1, 2, 4].into_iter().enumerate() {
         let error = |dt: f64| [dt, dt.powi(order) * 30.0 / (1 + lane * lane) as f64 + 1e-14];
-        panel.add(curve(lane, sampled(12, 4.0, |e| error(10f64.powf(e - 5.0)))).dots().runaway(false));
-        panel.add(Label::new(error(1e-3), format!("slope {order}.00"), Ink::method(lane)));
+        panel.add(curve(lane, sampled(12, 4.0, |e| error(10f64.powf(e - 5.0)))).dots(Dots::Every).runaway(false));
+        panel.add(Label::new(error(1e-3), format!("slope {order}.00"), Ink::Hue(lane)));
     }
     panel.add(Series::theory(vec![[1e-4, 1e-11], [0.1, 1e-2]], Ink::Muted).label("∝ dt³"));
     Figure::single(panel.with(Guide::horizontal(1e-14, "round-off")).with(Guide::vertical(0.03, "your dt")))
 }
 
 fn tiles(panel: impl Fn(usize) -> Panel) -> Figure {
-    Figure::grid(
-        (0..5).map(|lane| Column::new(vec![panel(lane)]).heading(NAMES[lane], Ink::method(lane), "")).collect(),
-    )
+    Figure::grid((0..5).map(|lane| Column::new(vec![panel(lane)]).heading(NAMES[lane], Ink::Hue(lane), "")).collect())
 }
 
 fn phase() -> Figure {
@@ -109,7 +107,7 @@ fn phase() -> Figure {
         Panel::new(Axis::new("x (m)"), Axis::new("v/ω (m)"))
             .equal_aspect()
             .with(Series::reference(sampled(400, 3.0, |t| wave(4, t))).label("analytic"))
-            .with(curve(lane, sampled(30, 3.0, |t| wave(lane, t))).dots().head())
+            .with(curve(lane, sampled(30, 3.0, |t| wave(lane, t))).dots(Dots::Every).head())
     })
 }
 
@@ -126,7 +124,7 @@ fn maps() -> Figure {
             (0..64 * 64).map(|i| growth(f64::from(i % 64) / 15.75, f64::from(i / 64) / 15.75)).collect();
         let field = ScalarField { x: [0.0, 4.0], y: [0.0, 4.0], columns: 64, values: &values };
         Panel::new(Axis::new("ω·dt"), Axis::new("k·dt"))
-            .with(Region::below(field, 0.0, Ink::method(lane)))
+            .with(Region::below(field, 0.0, Ink::Hue(lane)))
             .with(Shape::circle([0.63, 0.2], Length::Em(0.3), Ink::Text))
             .with(Label::new([0.63, 0.2], "you are here", Ink::Text))
     })
@@ -142,7 +140,7 @@ fn scenes() -> Figure {
                     vec![[0.0, 0.0], [8.0, 0.0], [8.0, 6.0], [4.0, 5.0], [0.0, 6.0]],
                     Ink::Muted.faded(0.15),
                 ))
-                .with(Shape::circle([2.0 * lane as f64, 2.0], Length::Data(0.5), Ink::method(lane)))
+                .with(Shape::circle([2.0 * lane as f64, 2.0], Length::Data(0.5), Ink::Hue(lane)))
                 .with(Arrow::new([2.0, 2.0], [2.0, 4.0], Ink::Text, "gravity"))
                 .with(Arrow::new([2.0, 2.0], [5.0, 1.0], Ink::Good, "wind"));
         }
@@ -156,9 +154,8 @@ fn scenes() -> Figure {
 }
 
 fn extremes() -> Figure {
-    let line = |points: Vec<Point>, y: Axis| {
-        Column::new(vec![Panel::new(time(), y).with(Series::line(points, Ink::method(1)))])
-    };
+    let line =
+        |points: Vec<Point>, y: Axis| Column::new(vec![Panel::new(time(), y).with(Series::line(points, Ink::Hue(1)))]);
     let y = || Axis::new("y");
     let columns = vec![
         line(vec![[0.0, -1e-17], [1.0, 3e-17]], y()),
@@ -183,7 +180,7 @@ pub(crate) fn all() -> Vec<(&'static str, Figure)> {
         .title("阻尼振子：五种数值积分方法（显式欧拉法、半隐式欧拉法）与解析解的比较，".repeat(3));
     chinese.columns[0].heading = Some(Heading {
         name: "显式欧拉法".into(),
-        ink: Ink::Method(0, 1),
+        ink: Ink::Shade { hue: 0, place: 1, count: 2 },
         detail: "与 RK4 相同".into(),
         about: String::new(),
     });

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::drawing::Drawing;
 use super::ink::Theme;
-use super::layout::lay_out;
+use super::layout::{lay_out, usual_size};
 use super::model::Figure;
 use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
@@ -34,7 +34,7 @@ impl Style {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Look {
-    /// 16 cm wide, with type that suits 10–11 pt text
+    /// Up to 16 cm wide, with type that suits 10–11 pt text
     #[default]
     Notes,
     /// 16:9, with large type
@@ -125,19 +125,7 @@ impl Look {
         if self == Self::Slides {
             return Size { lengths: [254.0, 143.0], unit: Some(UNITS[1]) };
         }
-        let columns = figure.columns.len().max(1);
-        let rows = figure.rows.len().max(1) as f64;
-        let any = |has: fn(&super::Column) -> bool| f64::from(u8::from(figure.columns.iter().any(has)));
-        let words = 0.7 * any(|column| column.heading.is_some()) + any(|column| column.readout.is_some());
-        let (bands, band) = match (columns, figure.tiled) {
-            (1, _) => (1, 4.5 + 4.0 * rows),
-            (2 | 4, true) => (columns / 2, 6.0),
-            (_, true) => (columns.div_ceil(if columns > 9 { 4 } else { 3 }), 4.8),
-            (_, false) => (columns.div_ceil(6), 2.4 + 2.3 * rows),
-        };
-        let lines = [&figure.title, &figure.caption].iter().filter(|text| !text.is_empty()).count() as f64;
-        let height = bands as f64 * (band + words) + 0.6 * lines + 0.5;
-        Size { lengths: [16.0, ((2.0 * height).round() / 2.0).min(24.0)], unit: Some(CM) }
+        Size { lengths: usual_size(figure), unit: Some(CM) }
     }
 }
 

@@ -96,7 +96,7 @@ proptest! {
         }
         let axis = |i: usize| Axis { min: ends[2 * i], max: ends[2 * i + 1], percent, ..Axis::new("a").scale(scales[i]) };
         let panel = Panel { equal_aspect, ..Panel::new(axis(0), axis(1)) }
-            .with(Series::line(points.clone(), Ink::method(0)).dots().runaway(runaway))
+            .with(Series::line(points.clone(), Ink::Hue(0)).dots(Dots::Every).runaway(runaway))
             .with(Shape::polygon(points, Ink::Muted).runaway(true));
         let drawing = window(&Figure::lanes(vec![Row::own_scales(1.0)], vec![Column::new(vec![panel]); columns]));
         prop_assert_eq!(drawing.panels.len(), columns);
@@ -126,10 +126,10 @@ fn axes_stay_still_as_curves_grow() {
 fn a_runaway_curve_is_marked_and_neither_sets_the_scale_nor_makes_a_thicket() {
     let wild: Points = (0..=200).map(|n| [f64::from(n), 0.01 * (-2f64).powi(n)]).collect();
     let calm = Series::reference(vec![[0.0, -1.0], [200.0, 1.0]]);
-    let drawing = window(&plot([Series::line(wild, Ink::method(0)).runaway(true), calm]));
+    let drawing = window(&plot([Series::line(wild, Ink::Hue(0)).runaway(true), calm]));
     assert!(drawing.panels[0].y.range[1] < 1.5);
     assert!(curves(&drawing).iter().map(|(paths, _)| paths.len()).sum::<usize>() <= 6);
-    assert!(texts(&drawing).iter().any(|text| text.text == "to 1.61×10⁵⁸"));
+    assert!(texts(&drawing).iter().any(|text| text.text.ends_with("later 1.61×10⁵⁸")));
 }
 
 #[test]
@@ -137,8 +137,8 @@ fn a_million_points_make_a_small_file_with_their_peaks() {
     let mut points: Vec<Point> = (0..1_000_000).map(|n| [f64::from(n), f64::from(n % 7) / 6.0]).collect();
     points[123_457][1] = 3.0;
     points[876_543][1] = -2.0;
-    let series = Series::line(points, Ink::method(1));
-    let figure = plot([series, Series::line(vec![[0.0; 2]; 2], Ink::method(2))]);
+    let series = Series::line(points, Ink::Hue(1));
+    let figure = plot([series, Series::line(vec![[0.0; 2]; 2], Ink::Hue(2))]);
     let drawing = window(&figure);
     let (paths, stroke) = curves(&drawing)[0];
     for peak in [[123_457.0, 3.0], [876_543.0, -2.0], [0.0, 0.0]] {
@@ -151,8 +151,7 @@ fn a_million_points_make_a_small_file_with_their_peaks() {
 #[test]
 fn a_long_spiral_is_thinned_but_keeps_its_reach() {
     let turn = |n: f64| [(0.6 * n).cos(), (0.6 * n).sin()].map(|part| part * (1.0 - n / 1e5));
-    let drawing =
-        window(&plot([Series::line((0..100_000).map(|n| turn(n.into())).collect::<Points>(), Ink::method(0))]));
+    let drawing = window(&plot([Series::line((0..100_000).map(|n| turn(n.into())).collect::<Points>(), Ink::Hue(0))]));
     let kept: Vec<Point> = curves(&drawing)[0].0.concat().into_iter().map(|at| drawing.panels[0].data(at)).collect();
     assert!(kept.len() <= 10_000);
     for ring in 0..20 {
@@ -175,7 +174,8 @@ fn svg_keeps_a_title_as_text_and_embeds_its_fonts() {
     let document = roxmltree::Document::parse(&svg).unwrap();
     let title = document.descendants().find(|node| node.has_tag_name("text")).and_then(|node| node.text());
     assert_eq!(title, Some("a < b & 5% _x_ $y$ \\end{axis} ]]> #1 ~^^M \"q\" é ą 😀"));
-    assert_eq!(svg.matches("@font-face").count(), 3);
+    // The regular, the bold and the Chinese font, and the upright and italic ones of formulas.
+    assert_eq!(svg.matches("@font-face").count(), 5);
 }
 
 #[test]
@@ -252,7 +252,8 @@ fn values_that_would_crowd_a_narrow_column_stand_under_one_another_at_full_size(
     let values = ["−0.00033 %", "78,000×"].map(|value| [value.to_owned(), "so far".to_owned()]).into();
     figure.columns[0].readout = Some(Readout { values, trouble: String::new() });
     let [wide, narrow] = [1, 6].map(|count| {
-        let drawing = window(&Figure { columns: vec![figure.columns[0].clone(); count], ..figure.clone() });
+        let drawing =
+            window(&Figure { across: Some(count), columns: vec![figure.columns[0].clone(); count], ..figure.clone() });
         ["−0.00033 %", "78,000×"]
             .map(|value| (*texts(&drawing).iter().find(|text| text.text == value).unwrap()).clone())
     });

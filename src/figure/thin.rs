@@ -2,6 +2,8 @@
 //!
 //! Taking every nth point would invent a slow wave, so nothing here does.
 
+use std::collections::HashMap;
+
 use super::axis::Scale;
 use super::drawing::Frame;
 use super::points::{GAP, Point, distance, within};
@@ -122,4 +124,28 @@ pub(super) fn wandering(points: &[Point], frame: &Frame, grain: f64) -> (Vec<Poi
         }
         size *= 1.5;
     }
+}
+
+/// A path on the page without the end that only goes over the rest again, to within `size`. Its dashes would fill in.
+pub(super) fn without_retracing(path: &mut Vec<Point>, size: f64) {
+    // By square cell: how far along the path it was first met.
+    let mut met: HashMap<[i64; 2], f64> = HashMap::new();
+    let (mut way, mut kept) = (0.0, 0);
+    for (index, pair) in path.windows(2).enumerate() {
+        let length = distance(pair[0], pair[1]);
+        let parts = (length / size).ceil();
+        for part in (1..=parts as usize).map(|part| part as f64 / parts) {
+            let [x, y] = [0, 1].map(|axis| ((pair[0][axis] + part * (pair[1][axis] - pair[0][axis])) / size) as i64);
+            let here = way + part * length;
+            // The cells just behind it do not count.
+            let is_old = |cell: [i64; 2]| met.get(&cell).is_some_and(|first| *first < here - 10.0 * size);
+            if !(0..9).any(|near| is_old([x + near % 3 - 1, y + near / 3 - 1])) {
+                kept = index;
+            }
+            met.entry([x, y]).or_insert(here);
+        }
+        way += length;
+    }
+    // A few more points close the loop.
+    path.truncate(kept + 4);
 }

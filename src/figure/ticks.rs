@@ -130,7 +130,7 @@ fn is_plain(size: f64) -> bool {
 fn written(value: f64, plain: bool, unit: &str) -> String {
     match (value == 0.0, plain) {
         (true, _) => "0".to_owned(),
-        (_, true) => number::pretty(value, 7) + unit,
+        (_, true) => number::pretty(value, 8) + unit,
         (_, false) => scientific(value) + unit,
     }
 }
@@ -153,7 +153,7 @@ fn labelled(choice: &Choice, percent: bool) -> Vec<(f64, String)> {
             values.map(|value| (value, written(value, plain, ""))).collect()
         }
         // A tiny range round a large value: the roundest tick in full, the rest as distances from it.
-        Some(step) if largest > 1e5 * step => {
+        Some(step) if largest > 2e6 * step => {
             let full = |value: f64| number::pretty(value * factor, 15) + unit;
             let base = values.clone().min_by_key(|value| full(*value).len()).unwrap_or(0.0);
             let name = |value: f64| match ((value - base) / step).round() * step * factor {

@@ -1,13 +1,14 @@
 //! Text that is more than the bundled sans serif: formulas among words, serif type, and a font of the user's own.
 //!
-//! A formula stands in a text between two characters of private use, so every text stays a plain string.
+//! A formula stands in a text between two characters of private use, so every text stays a plain string. One pair holds
+//! TeX that the user typed, and another a part of a plain label that is set as mathematics.
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::fonts;
 use super::math::{self, ENLARGEMENT, FACES, MathFace, MathMark, MathShape, Typeset};
+use super::{fonts, notation};
 use crate::base::error::{Error, Result};
 use crate::base::i18n::tr;
 
@@ -15,6 +16,10 @@ const OPEN: char = '\u{E000}';
 const CLOSE: char = '\u{E001}';
 /// A space inside a formula, at which no line may break.
 const SPACE: char = '\u{E002}';
+const OPEN_PLAIN: char = '\u{E003}';
+const CLOSE_PLAIN: char = '\u{E004}';
+const OPENERS: [char; 2] = [OPEN, OPEN_PLAIN];
+const CLOSERS: [char; 2] = [CLOSE, CLOSE_PLAIN];
 
 /// Computer Modern is small for its size.
 const SERIF_SIZE: f32 = 1.1;
@@ -81,6 +86,8 @@ thread_local! {
     /// That of the figure which is being laid out.
     static PRESENT: Cell<Typography> = Cell::default();
     static CACHE: RefCell<Cache> = RefCell::default();
+    /// What [`with_variables`] has made of each text, since a frame asks for the same ones many times.
+    static MARKED: RefCell<HashMap<String, String>> = RefCell::default();
 }
 
 /// `text` with each `$…$` as a formula. `\$` is a dollar sign.
@@ -97,9 +104,37 @@ pub(crate) fn with_math(text: &str) -> Result<String> {
     parts.iter().enumerate().map(marked).collect()
 }
 
+/// Whether the dollar signs of `text` can only mean formulas. As in Pandoc's Markdown, each formula touches both of its
+/// signs and has no digit after it, which prices do not. Nor is there any TeX outside them.
+pub(crate) fn has_plain_formulas(text: &str) -> bool {
+    let is_clear = |(index, part): (usize, &str)| match index % 2 {
+        0 => !part.contains('\\') && (index == 0 || !part.starts_with(|first: char| first.is_ascii_digit())),
+        _ => !part.is_empty() && part.trim() == part,
+    };
+    text.contains('$') && text.split('$').enumerate().all(is_clear)
+}
+
+/// `text`, which has no control characters, with its variables and plain formulas marked, unless it has marks already.
+pub(super) fn with_variables(text: String) -> String {
+    let mark = |text: &String| {
+        let mut marked = text.clone();
+        for range in notation::formulas(text).into_iter().rev().filter(|_| !text.contains(OPENERS)) {
+            let formula = text[range.clone()].replace(' ', &SPACE.to_string());
+            marked.replace_range(range, &format!("{OPEN_PLAIN}{formula}{CLOSE_PLAIN}"));
+        }
+        marked
+    };
+    MARKED.with_borrow_mut(|known| {
+        if known.len() > MOST_CACHED {
+            known.clear();
+        }
+        known.entry(text).or_insert_with_key(mark).clone()
+    })
+}
+
 /// `text` with its formulas as they are typed.
 pub(crate) fn without_math(text: &str) -> String {
-    text.replace([OPEN, CLOSE], "$").replace(SPACE, " ")
+    text.replace([OPEN, CLOSE], "$").replace([OPEN_PLAIN, CLOSE_PLAIN], "").replace(SPACE, " ")
 }
 
 pub(super) enum Span {
@@ -110,13 +145,19 @@ pub(super) enum Span {
 
 /// Whatever is marked as a formula and is none comes back as words.
 pub(super) fn spans(text: &str) -> Vec<Span> {
+    weighted_spans(text, false)
+}
+
+fn weighted_spans(text: &str, is_bold: bool) -> Vec<Span> {
     let mut spans = Vec::new();
     let mut rest = text;
-    while let Some((words, (tex, after))) =
-        rest.split_once(OPEN).and_then(|(words, rest)| Some((words, rest.split_once(CLOSE)?)))
+    while let Some((words, (typed, after))) =
+        rest.split_once(OPENERS).and_then(|(words, rest)| Some((words, rest.split_once(CLOSERS)?)))
     {
-        let tex = without_math(tex);
-        spans.extend([Span::Words(without_math(words)), math::portable(&tex).map_or(Span::Words(tex), Span::Formula)]);
+        let typed = without_math(typed);
+        let tex = if rest[words.len()..].starts_with(OPEN) { typed.clone() } else { notation::tex(&typed, is_bold) };
+        spans
+            .extend([Span::Words(without_math(words)), math::portable(&tex).map_or(Span::Words(typed), Span::Formula)]);
         rest = after;
     }
     spans.push(Span::Words(without_math(rest)));
@@ -125,14 +166,14 @@ pub(super) fn spans(text: &str) -> Vec<Span> {
 
 /// Whether a line may not break at the end of `before`.
 pub(super) fn ends_in_a_formula(before: &str) -> bool {
-    before.rfind(OPEN) > before.rfind(CLOSE)
+    before.rfind(OPENERS) > before.rfind(CLOSERS)
 }
 
 /// `text` set in the present typography, in ems of its font. `None` if the bundled sans serif draws it as it is.
 #[inline]
 pub(super) fn set(text: &str, bold: bool) -> Option<Arc<Typeset>> {
     let typography = PRESENT.get();
-    if typography == Typography::default() && !text.contains(OPEN) {
+    if typography == Typography::default() && !text.contains(OPENERS) {
         return None;
     }
     CACHE.with_borrow_mut(|(cached_for, known)| {
@@ -154,7 +195,7 @@ impl Typography {
 
     fn set(self, text: &str, bold: bool) -> Typeset {
         let mut line = Typeset { width: 0.0, height: 0.76, depth: 0.22, marks: Vec::new() };
-        for span in spans(text) {
+        for span in weighted_spans(text, bold) {
             match span {
                 Span::Words(words) => words.chars().for_each(|character| self.add(&mut line, character, bold)),
                 Span::Formula(tex) => append(&mut line, &tex, if self.is_serif { SERIF_SIZE } else { ENLARGEMENT }),

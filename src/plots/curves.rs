@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::PlotKind;
-use super::sampling::Sampling;
+use super::sampling::{Sample, Sampling, Window};
 use super::theory::Theory;
+use super::{PlotKind, View};
 use crate::analysis::theory::Growth;
 use crate::base::progress::Budget;
-use crate::figure::{Phrase, Point, Points};
+use crate::figure::{Dots, Phrase, Point, Points};
 use crate::run::{FormulaRun, FormulaTable, Quantity, Setup, Timeline};
-use crate::system::Reading;
+use crate::system::{Layout, Reading};
 
 /// A lane that stops so many times further out than it was at any step of the grid has run away.
 const LAST_LEAP: f64 = 20.0;
@@ -27,6 +27,26 @@ pub(super) struct Character {
     pub twin: Option<usize>,
 }
 
+/// The reference at one time, with the unknowns that plots show together.
+#[derive(Clone)]
+struct TrueSample {
+    reading: Reading,
+    unknowns: [f64; Layout::MOST_SHOWN],
+}
+
+impl Sample for TrueSample {
+    fn values(&self) -> impl Iterator<Item = f64> {
+        let Reading { x, v, energy, plane, ball, .. } = self.reading;
+        [x.x, x.y, x.z, v.x, v.y, v.z, energy, plane.x, plane.y, ball.x, ball.y].into_iter().chain(self.unknowns)
+    }
+}
+
+impl Sample for Vec<f64> {
+    fn values(&self) -> impl Iterator<Item = f64> {
+        self.iter().copied()
+    }
+}
+
 /// A lane, or else the reference, and the columns along x and y.
 type FormulaCurve = (Option<usize>, [usize; 2]);
 
@@ -36,10 +56,15 @@ pub(crate) struct Curves {
     /// The coordinate, the furthest step and the recorded steps that `lanes` hold.
     lanes_of: Option<(usize, u64, RangeInclusive<u64>)>,
     lanes: HashMap<(usize, PlotKind), Points>,
+    /// By lane, or `None` for the reference, and by unknown.
+    unknowns: HashMap<(Option<usize>, usize), Points>,
     characters: Vec<Character>,
+    /// By lane: the steps among its recorded rows, and among those of its formulas.
+    dots: Vec<Dots>,
+    formula_dots: Vec<Dots>,
     /// The coordinate and time range that `truth` and `references` hold.
-    truth_of: Option<(usize, Option<[f64; 2]>)>,
-    truth: Sampling<Reading>,
+    truth_of: Option<(usize, Window)>,
+    truth: Sampling<TrueSample>,
     /// The reference's row of the formulas' table at each of the same times. It is made when a formula is plotted.
     true_formulas: Option<Sampling<Vec<f64>>>,
     /// Milliseconds that one update may spend on sampling the reference. Without a limit it samples all.
@@ -57,7 +82,7 @@ pub(crate) struct Curves {
 
 impl Curves {
     /// Forgets whatever no longer holds.
-    pub(super) fn update(&mut self, timeline: &Timeline, axis: usize, time: Option<[f64; 2]>) {
+    pub(super) fn update(&mut self, timeline: &Timeline, axis: usize, view: &View) {
         if !self.setup.as_ref().is_some_and(|setup| Arc::ptr_eq(setup, timeline.setup())) {
             *self = Self { setup: Some(Arc::clone(timeline.setup())), patience: self.patience, ..Self::default() };
         }
@@ -66,26 +91,42 @@ impl Curves {
         if self.lanes_of != lanes_of {
             self.lanes_of = lanes_of;
             self.characters = characters(timeline);
+            self.dots = (0..self.characters.len()).map(|lane| recorded_dots(timeline, lane)).collect();
             self.lanes.clear();
+            self.unknowns.retain(|(lane, _), _| lane.is_none());
             self.frame = None;
             self.extent = None;
         }
+        let time =
+            Window { zoom: view.time, logarithmic_from: view.has_logarithmic_time().then(|| first_time(timeline)) };
         if self.truth_of != Some((axis, time)) {
             self.truth_of = Some((axis, time));
             self.truth = Sampling::new(timeline.setup(), time);
             self.true_formulas = None;
-            self.references.clear();
+            self.forget_references();
             self.formulas.clear();
         }
         let budget = self.patience.map_or(Budget::UNLIMITED, Budget::millis);
         self.update_formulas(timeline, time, budget);
         if !self.truth.is_complete() {
-            self.truth.advance(budget, |t, scratch| timeline.setup().reference.read(t, scratch));
-            self.references.clear();
+            let shown = timeline.scenario().system().shown_unknowns().len();
+            self.truth.advance(budget, |t, scratch| {
+                let reading = timeline.setup().reference.read(t, scratch)?;
+                let unknowns =
+                    std::array::from_fn(|entry| scratch.x.get(entry).copied().filter(|_| entry < shown).unwrap_or(0.0));
+                Some(TrueSample { reading, unknowns })
+            });
+            self.forget_references();
         }
     }
 
-    fn update_formulas(&mut self, timeline: &Timeline, time: Option<[f64; 2]>, budget: Budget) {
+    fn forget_references(&mut self) {
+        self.references.clear();
+        self.unknowns.retain(|(lane, _), _| lane.is_some());
+        self.extent = None;
+    }
+
+    fn update_formulas(&mut self, timeline: &Timeline, time: Window, budget: Budget) {
         let formulas_of = timeline.formulas().map(FormulaRun::version);
         if self.formulas_of != formulas_of {
             let [old, new] = [&self.formulas_of, &formulas_of].map(|version| version.as_ref().map(|(texts, ..)| texts));
@@ -93,6 +134,7 @@ impl Curves {
             self.formulas.retain(|(lane, _), _| is_the_same_formulas && lane.is_none());
             self.true_formulas.take_if(|_| !is_the_same_formulas);
             self.formulas_of = formulas_of;
+            self.formula_dots = (0..self.characters.len()).map(|lane| formula_dots(timeline, lane)).collect();
         }
         let Some(run) = timeline.formulas() else { return };
         let sampling = self.true_formulas.get_or_insert_with(|| Sampling::new(timeline.setup(), time));
@@ -109,6 +151,25 @@ impl Curves {
 
     pub(super) fn character(&self, lane: usize) -> Character {
         self.characters.get(lane).copied().unwrap_or_default()
+    }
+
+    /// Which points of a curve through a lane's recording are its steps.
+    pub(super) fn dots(&self, lane: usize) -> Dots {
+        self.dots.get(lane).cloned().unwrap_or(Dots::None)
+    }
+
+    pub(super) fn formula_dots(&self, lane: usize) -> Dots {
+        self.formula_dots.get(lane).cloned().unwrap_or(Dots::None)
+    }
+
+    /// A lane's curve of one unknown against time, which `make` works out the first time.
+    pub(super) fn unknown(&mut self, lane: usize, entry: usize, make: impl FnOnce() -> Points) -> Points {
+        self.unknowns.entry((Some(lane), entry)).or_insert_with(make).clone()
+    }
+
+    pub(super) fn true_unknown(&mut self, entry: usize) -> Points {
+        let points = || self.truth.curve(|t, sample| [t, sample.unknowns[entry]], None);
+        self.unknowns.entry((None, entry)).or_insert_with(points).clone()
     }
 
     /// A lane's curve for `kind`, which `make` works out the first time.
@@ -135,8 +196,43 @@ impl Curves {
 
     /// The reference's curve for `kind`, on its own fine grid.
     pub(super) fn reference(&mut self, kind: PlotKind, point: impl Fn(f64, &Reading) -> Point) -> Points {
-        let points = || self.truth.curve(point, gap(kind.family() == super::Family::Timed));
+        let points =
+            || self.truth.curve(|t, sample| point(t, &sample.reading), gap(kind.family() == super::Family::Timed));
         self.references.entry(kind).or_insert_with(points).clone()
+    }
+}
+
+/// The first time after 0 that any lane has reached, where a logarithmic axis starts.
+fn first_time(timeline: &Timeline) -> f64 {
+    let first = |lane: usize| timeline.recording().column(lane, Quantity::Time).iter().copied().find(|t| *t > 0.0);
+    let lanes = timeline.scenario().lanes().iter().enumerate();
+    let firsts = lanes.flat_map(|(lane, spec)| first(lane).into_iter().chain([spec.own_dt(timeline.scenario().dt())]));
+    firsts.fold(f64::INFINITY, f64::min)
+}
+
+/// An adaptive lane's own steps among rows at these places on the grid.
+fn own_steps(places: impl Iterator<Item = f64>) -> Dots {
+    Dots::At(
+        places.enumerate().filter(|(_, place)| *place == 0.0 || place.fract() != 0.0).map(|(row, _)| row).collect(),
+    )
+}
+
+fn recorded_dots(timeline: &Timeline, lane: usize) -> Dots {
+    let (recording, spec) = (timeline.focused(), &timeline.scenario().lanes()[lane]);
+    let places = recording.column(lane, Quantity::Step);
+    let lacks_substeps = spec.substeps > 1 && places.get(1).is_some_and(|place| place.fract() == 0.0);
+    match recording.has_own_steps(lane) {
+        true => own_steps(places.iter().copied()),
+        false if spec.is_adaptive() || recording.stride() > 1 || lacks_substeps => Dots::None,
+        false => Dots::Every,
+    }
+}
+
+fn formula_dots(timeline: &Timeline, lane: usize) -> Dots {
+    match (timeline.formulas().map(|run| run.table(lane)), timeline.scenario().lanes()[lane].is_adaptive()) {
+        (Some(table), true) if !table.lacks_own_steps => own_steps(table.rows().map(|row| row[FormulaTable::PLACE])),
+        (Some(table), false) if !table.is_thinned => Dots::Every,
+        _ => Dots::None,
     }
 }
 

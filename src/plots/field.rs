@@ -16,8 +16,6 @@ const MARKS: [u8; 2] = [11, 11];
 /// How many times the usual range a lane that runs away may take: in its own frame, and in an overlay.
 const LANE_ZOOM: f64 = 8.0;
 const OVERLAY_ZOOM: f64 = 1.8;
-/// Beyond this many steps a lane is a curve, and its steps are not told apart.
-const MOST_DOTS: usize = 150;
 
 /// The plane that a row of `kind` shows with its field, if it shows one.
 pub(crate) fn shown_by(kind: PlotKind, system: &System) -> Option<&Plane> {
@@ -60,7 +58,7 @@ fn marks([low, high]: [DVec2; 2], counts: [u8; 2], has_heads: bool, direction: i
 }
 
 /// The box that holds the curves, with a margin.
-fn extent<'a>(curves: impl Iterator<Item = &'a Points>) -> [DVec2; 2] {
+fn extent<'a>(curves: impl Iterator<Item = &'a [Point]>) -> [DVec2; 2] {
     let points = curves
         .flat_map(|curve| curve.iter())
         .map(|&point| DVec2::from(point))
@@ -95,31 +93,36 @@ pub(super) fn panel(context: &mut Context, kind: PlotKind, plane: &Plane, lanes:
     let curves: Vec<Points> = (0..setup.scenario.lanes().len()).map(&mut curve).collect();
     let tame =
         curves.iter().enumerate().filter(|(lane, _)| !context.curves.character(*lane).runaway).map(|(_, curve)| curve);
-    let [mut low, mut high] = context.curves.extent.unwrap_or_else(|| extent(tame.chain([&truth])));
+    let [mut low, mut high] = context.curves.extent.unwrap_or_else(|| {
+        // A field needs linear axes, so a solution that blows up leaves by their edge.
+        let early = is_timed.then(|| super::time::before_a_blow_up(&truth, setup)?.last()).flatten();
+        let until = |curve: &Points| early.map_or(curve.len(), |[end, _]| curve.partition_point(|[t, _]| t <= end));
+        extent(tame.chain([&truth]).map(|curve| &curve[..until(curve)]))
+    });
     context.curves.extent = Some([low, high]);
     let zoom = context.view.axes.get(&kind).copied().unwrap_or_default();
     let shared = [low, high];
-    let is_overlaid = context.view.is_overlaid();
+    let is_overlaid = context.is_overlaid;
     let shown = |lane: usize| match context.cursor.filter(|_| !context.view.reveal && !is_overlaid) {
         Some(_) => &curves[lane][..recording.count_through(lane, context.now.step())],
         None => &curves[lane][..],
     };
-    let runaways = lanes.iter().filter(|&&lane| context.curves.character(lane).runaway && zoom.y_range.is_none());
+    let runaways = lanes.iter().filter(|&&lane| {
+        context.curves.character(lane).runaway && zoom.y_range.is_none() && setup.reference.pole().is_none()
+    });
     let reach = (high - low) * if is_overlaid { OVERLAY_ZOOM } else { LANE_ZOOM } / 2.0;
     let middle = low.midpoint(high);
     for point in
         runaways.flat_map(|&lane| shown(lane)).map(|&point| DVec2::from(point)).filter(|point| point.is_finite())
     {
-        let point = point.clamp(middle - reach, middle + reach);
-        if point != point.clamp(shared[0], shared[1]) {
+        if point == point.clamp(middle - reach, middle + reach) && point != point.clamp(shared[0], shared[1]) {
             let beyond = middle + 1.1 * (point - middle);
             [low, high] = [low.min(beyond), high.max(beyond)];
         }
     }
     let zoomed_out = [low, high] != shared && !is_overlaid;
-    let whole_run = super::timed::whole_run(&setup.scenario);
     [low.x, high.x] =
-        if is_timed { context.view.time.unwrap_or(whole_run) } else { zoom.x_range.unwrap_or([low.x, high.x]) };
+        if is_timed { context.view.time.unwrap_or(context.times) } else { zoom.x_range.unwrap_or([low.x, high.x]) };
     [low.y, high.y] = zoom.y_range.unwrap_or([low.y, high.y]);
     let [across, up] = if is_timed {
         ["t".to_owned(), greek::pretty(&plane.names[0])]
@@ -140,6 +143,8 @@ pub(super) fn panel(context: &mut Context, kind: PlotKind, plane: &Plane, lanes:
     let counts = [MARKS[0] * if lanes.len() > 1 { 2 } else { 1 }, MARKS[1]];
     let field = match plane.places {
         _ if is_timed => marks([low, high], counts, false, |point| DVec2::new(1.0, slope(point.x, &[point.y])[0])),
+        // Among several orbits in a picture, their own arrowheads say enough.
+        _ if lanes.len() > 1 && context.view.is_a_plain_still() => Vec::new(),
         // With more than two numbers in the state, a point of the plane has no one direction.
         Some([0, 1]) if system.numbers == 2 => {
             marks([low, high], counts, true, |point| slope(now, point.as_ref()).into())
@@ -149,18 +154,12 @@ pub(super) fn panel(context: &mut Context, kind: PlotKind, plane: &Plane, lanes:
     if !is_timed && !field.is_empty() && plane.changes && lanes.contains(&0) {
         panel.add(Layer::Note(tr!(arrows_at_time, t = number::pretty(now, 3)), Ink::Muted));
     }
-    panel.add(Shape::path(field, Ink::Muted.faded(0.55)).width(0.45));
+    // Beside orbits the arrows are only a background.
+    panel.add(Shape::path(field, Ink::Muted.faded(if is_timed { 0.55 } else { 0.3 })).width(0.45));
     panel.add(Series::reference(truth).label(setup.reference.kind().label()));
     for &lane in lanes {
-        let points = curves[lane].clone();
-        let dots = points.len() <= MOST_DOTS || setup.scenario.lanes()[lane].is_adaptive();
-        let series = super::phase::steps(context, lane, points);
-        let series = match (is_timed, series.line) {
-            (true, _) => Series { line: true, dots, directed: false, ..series },
-            (false, true) => Series { dots, ..series },
-            (false, false) => series,
-        };
-        super::step_size::add_with_own_dots(&mut panel, context, lane, series);
+        let series = super::phase::steps(context, lane, curves[lane].clone());
+        panel.add(if is_timed { Series { line: true, directed: false, ..series } } else { series });
     }
     panel
 }

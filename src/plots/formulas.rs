@@ -1,11 +1,14 @@
 //! The user's own formulas on either axis, and the path in the x–y plane.
 
+use glam::DVec2;
+
+use super::inks::OneOfSeveral;
 use super::lanes::Context;
-use super::{PlotKind, View, ink, timed};
+use super::{PlotKind, View};
 use crate::base::error::{Error, Result, Warning};
 use crate::base::i18n::tr;
 use crate::base::text::number;
-use crate::figure::{Axis, Ink, Layer, Length, Panel, Point, Points, Series, Shape, Shown};
+use crate::figure::{Axis, Ink, Layer, Panel, Point, Series, Shown};
 use crate::formula::greek;
 use crate::run::{FormulaRun, FormulaTable, PlotFormula, Setup, Timeline};
 use crate::scenario::limits;
@@ -13,8 +16,6 @@ use crate::system::{Drawn, System};
 
 /// On one pair of axes.
 pub(crate) const MOST_FORMULAS: usize = 8;
-/// Beyond this many steps a lane is a curve, and its steps are not told apart.
-const MOST_DOTS: usize = 150;
 
 pub(super) fn lacks_a_path(system: &System) -> Option<&'static str> {
     system.path.is_none().then(|| tr!(a_path_needs_two_coordinates))
@@ -26,6 +27,12 @@ pub(super) fn name(text: &str) -> String {
     greek::pretty(text.strip_prefix("ball.").filter(|rest| rest.len() == 1).unwrap_or(text))
 }
 
+/// Whether two texts are one formula, however they are spaced, and whether or not their Greek is spelt out.
+pub(super) fn is_the_same(a: &str, b: &str) -> bool {
+    let [a, b] = [a, b].map(|text| name(text).replace(' ', ""));
+    a == b
+}
+
 impl View {
     /// What a plot of `kind` has along x, unless that is the time, and what it has along y.
     fn formulas_of(&self, kind: PlotKind, system: &System) -> (Option<String>, Vec<String>) {
@@ -34,6 +41,7 @@ impl View {
             (PlotKind::Path, Some([x, y])) => (Some(x), vec![y]),
             (PlotKind::Formula, _) => (None, own()),
             (PlotKind::FormulaPlane, _) => (Some(self.x.clone()), own()),
+            (PlotKind::Quantity(text), _) => (None, vec![text.to_string()]),
             _ => (None, Vec::new()),
         }
     }
@@ -68,17 +76,20 @@ impl View {
     /// Refuses formulas that cannot be plotted. An error names the flag that gives the formula.
     pub(crate) fn check_formulas(&self, setup: &Setup) -> Result<()> {
         let rows = self.shown_rows();
+        let check = |(flag, text): (&str, &str)| {
+            let quantity = PlotFormula::new(text, setup.scenario.system()).map_err(|error| error.in_file(flag))?;
+            lacks_its_reference(&quantity, setup).map_or(Ok(()), |reason| Err(Error::input(reason).in_file(flag)))
+        };
+        rows.iter()
+            .try_for_each(|row| if let PlotKind::Quantity(text) = row { check(("--rows", text)) } else { Ok(()) })?;
         if !rows.contains(&PlotKind::Formula) && !rows.contains(&PlotKind::FormulaPlane) {
             return Ok(());
         } else if self.y.is_empty() {
             return Err(Error::input(tr!(no_formula_to_plot)).with_help("--y energy"));
         }
         limits::check(self.y.len() as u64, MOST_FORMULAS as u64, tr!(formulas_in_one_plot))?;
-        let across = rows.contains(&PlotKind::FormulaPlane).then_some(("--x", &self.x));
-        across.into_iter().chain(self.y.iter().map(|text| ("--y", text))).try_for_each(|(flag, text)| {
-            let quantity = PlotFormula::new(text, setup.scenario.system()).map_err(|error| error.in_file(flag))?;
-            lacks_its_reference(&quantity, setup).map_or(Ok(()), |reason| Err(Error::input(reason).in_file(flag)))
-        })
+        let across = rows.contains(&PlotKind::FormulaPlane).then_some(("--x", self.x.as_str()));
+        across.into_iter().chain(self.y.iter().map(|text| ("--y", text.as_str()))).try_for_each(check)
     }
 }
 
@@ -139,7 +150,7 @@ pub(super) fn panel(context: &mut Context, kind: PlotKind, lanes: &[usize]) -> P
     let (run, (across, up)) = match (timeline.formulas(), plotted(timeline, view, kind)) {
         (Some(run), Ok(plotted)) => (run, plotted),
         (_, outcome) => {
-            let x = if kind == PlotKind::Formula { timed::time_axis(setup) } else { Axis::hidden() };
+            let x = if kind.family() == super::Family::Timed { context.time_axis() } else { Axis::hidden() };
             let reason = outcome.err().filter(|reason| !reason.is_empty() && lanes.contains(&0));
             let layers = reason.map(|reason| Layer::Note(reason, Ink::Muted)).into_iter().collect();
             return Panel { layers, ..Panel::new(x, Axis::hidden()) };
@@ -147,71 +158,64 @@ pub(super) fn panel(context: &mut Context, kind: PlotKind, lanes: &[usize]) -> P
     };
     let x = across.as_ref().map_or(FormulaTable::TIME, |across| across.column);
     let x_axis =
-        across.as_ref().map_or_else(|| timed::time_axis(setup), |x| axis(std::slice::from_ref(x), scenario.system()));
+        across.as_ref().map_or_else(|| context.time_axis(), |x| axis(std::slice::from_ref(x), scenario.system()));
     let mut panel = Panel::new(x_axis, axis(&up, scenario.system()));
     panel.equal_aspect = kind == PlotKind::Path;
     if kind == PlotKind::Path && scenario.scene().y_down {
         panel.y = panel.y.reversed();
     }
-    for formula in up.iter().filter(|formula| setup.reference.covered().is_some() && !formula.is_against_the_reference)
+    let several: Vec<Option<OneOfSeveral>> = up
+        .iter()
+        .map(|formula| (up.len() > 1).then(|| OneOfSeveral::new(&formula.name, &context.quantities, lanes)))
+        .collect();
+    for (formula, one) in up
+        .iter()
+        .zip(&several)
+        .filter(|(formula, _)| setup.reference.covered().is_some() && !formula.is_against_the_reference)
     {
-        let points = context.curves.true_formula([x, formula.column]);
-        panel.add(Series::reference(points).label(setup.reference.kind().label()));
+        let series =
+            Series::reference(context.curves.true_formula([x, formula.column])).label(setup.reference.kind().label());
+        panel.add(one.iter().fold(series, |series, one| one.reference(series)));
+    }
+    for &lane in lanes {
+        for (formula, one) in up.iter().zip(&several) {
+            let series = curve(context, (lane, run.table(lane)), [x, formula.column]);
+            panel.add(one.iter().fold(series, |series, one| one.lane(series)));
+        }
     }
     if kind == PlotKind::Path {
         let start = setup.reference.start();
-        let fixed =
-            start.dynamics.drawing(start.t, &start.state).into_iter().filter(|(drawn, _)| *drawn == Drawn::Fixed);
-        panel.layers.extend(fixed.map(|(_, [at, _])| Shape::circle(at.into(), Length::Em(0.28), Ink::Muted).into()));
-    }
-    for (place, &lane) in lanes.iter().enumerate() {
-        for (index, formula) in up.iter().enumerate() {
-            let (ink, label) = match (up.len(), lanes.len()) {
-                (1, _) => (ink(scenario, lane), context.label(lane)),
-                (_, 1) => (Ink::Quantity(index), formula.name.clone()),
-                _ => (Ink::Quantity(place * up.len() + index), format!("{}: {}", context.label(lane), formula.name)),
-            };
-            let style = Series::line(Points::default(), ink).label(label);
-            add_curve(&mut panel, context, (lane, run.table(lane)), [x, formula.column], style);
-        }
+        let mut state = Default::default();
+        let later = setup.reference.sample_times(1).last().and_then(|t| setup.reference.at(t, &mut state));
+        let later = later.map(|later| later.dynamics.drawing(later.t, later.state)).unwrap_or_default();
+        let stays =
+            |part: &(Drawn, [DVec2; 2])| part.0 == Drawn::Fixed || (part.0 == Drawn::Ball && later.contains(part));
+        let parts = start.dynamics.drawing(start.t, &start.state).into_iter();
+        let fixed: Vec<Point> = parts.filter(stays).map(|(_, [at, _])| at.into()).collect();
+        panel
+            .layers
+            .extend((!fixed.is_empty()).then(|| Series::crosses(fixed, Ink::Text).label(tr!(fixed_body)).into()));
     }
     panel.layers.extend(context.cursor.filter(|_| across.is_none()).map(Layer::Cursor));
     panel
 }
 
-fn add_curve(
-    panel: &mut Panel,
-    context: &mut Context,
-    (lane, table): (usize, &FormulaTable),
-    columns: [usize; 2],
-    style: Series,
-) {
-    let point = |row: &[f64]| -> Point { columns.map(|column| row[column]) };
-    let points = context.curves.formula(lane, columns, || table.rows().map(point).collect());
-    let is_timed = columns[0] == FormulaTable::TIME;
-    let shown = context
-        .cursor
-        .filter(|_| !context.view.reveal)
-        .map_or(Shown::All, |now| Shown::First(table.rows().take_while(|row| row[FormulaTable::TIME] <= now).count()));
-    // Between the rows of a thinned table, a line in a plane would be a chord.
-    let line = is_timed || !table.is_thinned;
-    let is_adaptive = context.timeline.scenario().lanes()[lane].is_adaptive();
-    let series = Series {
-        dots: !line || (!is_adaptive && points.len() <= MOST_DOTS && !(is_timed && context.view.is_overlaid())),
-        head: !is_timed && shown != Shown::All,
-        directed: !is_timed && line,
-        runaway: context.curves.character(lane).runaway,
-        points,
-        line,
-        shown,
-        ..style
+/// A lane's curve of two columns of its table.
+fn curve(context: &mut Context, (lane, table): (usize, &FormulaTable), columns: [usize; 2]) -> Series {
+    let points =
+        context.curves.formula(lane, columns, || table.rows().map(|row| columns.map(|column| row[column])).collect());
+    let series = context.series(lane, points).dots(context.curves.formula_dots(lane));
+    if columns[0] == FormulaTable::TIME {
+        return series;
+    }
+    let shown = match series.shown {
+        Shown::UpTo(now) => Shown::First(table.rows().take_while(|row| row[FormulaTable::TIME] <= now).count()),
+        shown => shown,
     };
-    let is_own = |row: &&[f64]| row[FormulaTable::PLACE] == 0.0 || row[FormulaTable::PLACE].fract() != 0.0;
-    let own_steps = (is_adaptive && table.rows().filter(is_own).nth(MOST_DOTS).is_none()).then(|| {
-        let own: Points = table.rows().map(|row| if is_own(&row) { point(row) } else { [f64::NAN; 2] }).collect();
-        Series::scatter(own, series.paint).shown(shown).runaway(series.runaway)
-    });
-    panel.layers.extend([series].into_iter().chain(own_steps).map(Layer::from));
+    // Between the rows of a thinned table, a line that doubles back would be a chord.
+    let is_a_graph = series.points.sorted();
+    let line = is_a_graph || !table.is_thinned;
+    Series { head: shown != Shown::All, directed: line && !is_a_graph, line, shown, ..series }
 }
 
 /// Each formula's name and value in a row of a lane's table.

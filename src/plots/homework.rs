@@ -75,8 +75,9 @@ fn height(points: &[Point]) -> f64 {
 
 impl Difference {
     /// `zero` is the line that stands for the lane.
-    fn draw(&self, panel: &mut Panel, times: [f64; 2], name: &str, zero: Guide) {
-        panel.y = Axis::new(tr!(difference_in_name, name = crate::formula::greek::pretty(&self.name))).including(0.0);
+    fn draw(&self, panel: &mut Panel, times: [f64; 2], name: &str, (zero, unit): (Guide, &str)) {
+        let label = tr!(difference_in_name, name = crate::formula::greek::pretty(&self.name));
+        panel.y = Axis::new(if unit.is_empty() { label } else { format!("{label} ({unit})") }).including(0.0);
         // Without these, the last printed digit of a right program would look like its error.
         if self.rounding > 0.2 * height(&self.points) {
             panel.y = panel.y.clone().including(-1.6 * self.rounding).including(1.6 * self.rounding);
@@ -104,7 +105,7 @@ pub(crate) fn overlay(figure: &mut Figure, scenario: &Scenario, view: &View, dat
     let label = view.words.names.get("data").map_or_else(|| tr!(your_data).to_owned(), |name| view.words.set(name));
     for (marks, row) in shown() {
         for (column, lane) in figure.columns.iter_mut().zip(scenario.lanes()) {
-            let is_its_lane = view.is_overlaid() || marks.lane == Some(lane.id());
+            let is_its_lane = view.is_overlaid(scenario) || marks.lane == Some(lane.id());
             let Some(panel) = column.panels.get_mut(row).filter(|_| is_its_lane || marks.lane.is_none()) else {
                 continue;
             };
@@ -116,7 +117,8 @@ pub(crate) fn overlay(figure: &mut Figure, scenario: &Scenario, view: &View, dat
             if let (Some(difference), Some(panel)) = (&marks.difference, column.panels.last_mut()) {
                 let place = scenario.lanes().iter().position(|lane| marks.lane == Some(lane.id())).unwrap_or(0);
                 let zero = Guide::horizontal(0.0, scenario.lanes()[place].name()).ink(super::ink(scenario, place));
-                difference.draw(panel, times, &label, zero);
+                let unit = scenario.system().unit(if marks.kind == PlotKind::Velocity { "m/s" } else { "m" });
+                difference.draw(panel, times, &label, (zero, unit));
             }
         }
     }

@@ -2,11 +2,18 @@
 
 use std::str::FromStr;
 
+use arrayvec::ArrayString;
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
 use crate::base::text::names;
+use crate::run::PlotFormula;
+use crate::scenario::limits;
+use crate::system::System;
+
+/// Of a formula that is a row, in bytes.
+const LONGEST_ROW: usize = 100;
 
 /// Where a kind can stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,23 +77,26 @@ pub(super) enum Study {
 macro_rules! kinds {
     ($($variant:ident = $id:literal, $drawer:expr, $title:expr;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+        #[serde(try_from = "String", into = "String")]
         pub(crate) enum PlotKind {
-            $(#[serde(rename = $id)] $variant,)*
+            $($variant,)*
+            /// One name or formula against time. It is stored in brackets, so that it is never taken for a kind.
+            Quantity(ArrayString<LONGEST_ROW>),
         }
 
         impl PlotKind {
             pub(crate) const ALL: &[Self] = &[$(Self::$variant,)*];
 
             pub(crate) fn id(self) -> &'static str {
-                match self { $(Self::$variant => $id,)* }
+                match self { $(Self::$variant => $id,)* Self::Quantity(_) => Self::Formula.id() }
             }
 
             pub(super) fn drawer(self) -> Drawer {
-                match self { $(Self::$variant => $drawer,)* }
+                match self { $(Self::$variant => $drawer,)* Self::Quantity(_) => Drawer::Formula }
             }
 
             pub(crate) fn title(self) -> &'static str {
-                match self { $(Self::$variant => $title,)* }
+                match self { $(Self::$variant => $title,)* Self::Quantity(_) => Self::Formula.title() }
             }
         }
     };
@@ -124,6 +134,33 @@ impl PlotKind {
         Self::ALL.iter().copied().filter(|&kind| kind != Self::FormulaPlane)
     }
 
+    fn quantity(text: &str) -> Result<Self> {
+        limits::check(text.trim().len() as u64, LONGEST_ROW as u64, tr!(bytes_in_a_row))?;
+        Ok(Self::Quantity(ArrayString::from(text.trim()).unwrap_or_default()))
+    }
+
+    /// A kind, or else a name or a formula of the system.
+    pub(crate) fn read(typed: &str, system: &System) -> Result<Self> {
+        typed.parse().or_else(|no_kind: Error| match PlotFormula::new(typed, system) {
+            Ok(_) => Self::quantity(typed),
+            // A plain word may have been meant as either.
+            Err(_)
+                if typed.trim().chars().all(|character| character.is_alphanumeric() || "-_ ".contains(character)) =>
+            {
+                let own = system.variable_names();
+                let known: Vec<&str> =
+                    own.iter().map(String::as_str).chain(Self::offered().map(|kind| kind.id())).collect();
+                Err(names::unknown(no_kind.message().to_owned(), typed, &known))
+            }
+            Err(error) => Err(error),
+        })
+    }
+
+    /// How it is stored, and written in a flag.
+    pub(crate) fn key(self) -> String {
+        if let Self::Quantity(text) = self { format!("({text})") } else { self.id().to_owned() }
+    }
+
     pub(crate) fn family(self) -> Family {
         match self.drawer() {
             Drawer::Lanes => Family::Lanes,
@@ -143,10 +180,36 @@ impl FromStr for PlotKind {
     type Err = Error;
 
     fn from_str(typed: &str) -> Result<Self> {
+        // In `(a)/(b)` the first bracket is not the one that closes last.
+        let is_whole = |inner: &&str| {
+            inner
+                .chars()
+                .try_fold(0usize, |depth, next| {
+                    depth.checked_add_signed(isize::from(next == '(') - isize::from(next == ')'))
+                })
+                .is_some()
+        };
+        if let Some(inner) = typed.trim().strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).filter(is_whole) {
+            return Self::quantity(inner);
+        }
         let titled = || Self::ALL.iter().find(|kind| names::is_title(typed, || kind.title()));
         Self::ALL.iter().find(|kind| names::same(kind.id(), typed)).or_else(titled).copied().ok_or_else(|| {
             let known: Vec<&str> = Self::offered().map(Self::id).collect();
             names::unknown(tr!(unknown_plot_kind_name, name = quote(typed)), typed, &known)
         })
+    }
+}
+
+impl TryFrom<String> for PlotKind {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
+    }
+}
+
+impl From<PlotKind> for String {
+    fn from(kind: PlotKind) -> Self {
+        kind.key()
     }
 }

@@ -1,11 +1,15 @@
 //! Assembles rows of plots into a figure: a lane for each method, or all of them overlaid.
 
+use super::crowding::Crowding;
 use super::kind::{Drawer, Predicted};
 use super::legend::{DESCRIPTIONS, READ_OUTS};
-use super::{Curves, Family, PlotKind, View, heading, ink, legend, phase, readout, scene, step_size, theory, timed};
+use super::{
+    Curves, Family, PlotKind, View, heading, ink, legend, phase, readout, scene, step_size, theory, time, timed,
+};
 use crate::base::i18n::tr;
 use crate::base::progress::Budget;
-use crate::figure::{Column, Figure, Ink, Layer, Panel, Row, ZoomLimit};
+use crate::base::text::number;
+use crate::figure::{Axis, Column, Dots, Figure, Ink, Layer, Panel, Points, Row, Series, Shown, ZoomLimit};
 use crate::run::{self, Timeline};
 
 /// How many times the range of the others a lane that runs away may take: in its own frame, and in an overlay.
@@ -25,6 +29,11 @@ pub(super) struct Context<'a> {
     pub now: &'a run::Simulation,
     /// Each lane there, or at its own last time if it has stopped.
     pub rows: Vec<run::Row>,
+    pub is_overlaid: bool,
+    /// The automatic range of the time axes.
+    pub times: [f64; 2],
+    /// The figure's [`super::quantity_inks`].
+    pub quantities: Vec<(String, Ink)>,
 }
 
 impl Context<'_> {
@@ -41,13 +50,52 @@ impl Context<'_> {
         self.now.lanes()[lane].ending(self.timeline.setup())
     }
 
+    /// Whether it is a picture of one lane, which its legend names.
+    pub(super) fn is_of_one_lane(&self) -> bool {
+        self.view.is_a_plain_still() && self.is_overlaid && self.rows.len() == 1
+    }
+
+    /// With no other lane in a picture, a reader asks first how large its steps are, or how many.
+    fn stepping(&self) -> Option<String> {
+        let scenario = self.timeline.scenario();
+        match scenario.lanes() {
+            _ if !self.is_of_one_lane() => None,
+            [only] if only.is_adaptive() => Some(match self.now.lanes()[0].accepted_and_rejected(only) {
+                [steps, rejected] if rejected as usize > step_size::MOST_CROSSES => {
+                    tr!(steps_of_trials, steps = steps, trials = steps + rejected)
+                }
+                [steps, _] => tr!(n_steps, n = steps),
+            }),
+            [only] if only.substeps == 1 && scenario.schedule().events().is_empty() => {
+                Some(format!("dt = {}", scenario.system().amount(number::parameter(scenario.dt()), "s")))
+            }
+            _ => None,
+        }
+    }
+
     /// A lane's name in a legend. An overlay has no headings, so it says there what they would.
     pub(super) fn label(&self, lane: usize) -> String {
+        let name = [self.name(lane)].into_iter().chain(self.stepping()).collect::<Vec<String>>().join(", ");
         let remark = self.ending(lane).or_else(|| self.twin(lane));
-        match remark.filter(|_| self.view.is_overlaid()) {
-            Some(remark) => format!("{} ({remark})", self.name(lane)),
-            None => self.name(lane),
+        match remark.filter(|_| self.is_overlaid && !self.is_of_one_lane()) {
+            Some(remark) => format!("{name} ({remark})"),
+            None => name,
         }
+    }
+
+    pub(super) fn time_axis(&self) -> Axis {
+        Axis::new(super::wording::time_name(self.timeline.scenario().system())).range(self.times[0], self.times[1])
+    }
+
+    /// How much of a curve against time is drawn.
+    pub(super) fn shown(&self) -> Shown {
+        self.cursor.filter(|_| !self.view.reveal).map_or(Shown::All, Shown::UpTo)
+    }
+
+    /// A lane's curve against time, with a point for each row of its recording.
+    pub(super) fn series(&self, lane: usize, points: Points) -> Series {
+        let series = Series::line(points, ink(self.timeline.scenario(), lane)).label(self.label(lane));
+        series.dots(self.curves.dots(lane)).shown(self.shown()).runaway(self.curves.character(lane).runaway)
     }
 
     fn panel(&mut self, kind: PlotKind, lanes: &[usize]) -> Panel {
@@ -66,6 +114,13 @@ impl Context<'_> {
             // Scenes of particles are drawn for all lanes at once, and the others are never rows.
             Drawer::Scene | Drawer::Lanes | Drawer::Study(_) => Panel::default(),
         };
+        if kind.family() == Family::Timed {
+            time::make_room_for_a_blow_up(&mut panel, self.timeline.setup());
+        }
+        let start = panel.series().find(|series| series.directed).and_then(|series| series.points.first().copied());
+        if let Some(start) = start.filter(|_| self.view.is_a_plain_still()) {
+            panel.add(Series::scatter(vec![start], Ink::Text).dots(Dots::Rings).label(tr!(start_of_a_track)));
+        }
         self.view.adjust(kind, &mut panel);
         panel.summary(readout::summary(self, kind, lanes))
     }
@@ -85,41 +140,64 @@ pub(crate) fn figure(timeline: &Timeline, view: &View, curves: &mut Curves) -> F
     let scenario = timeline.scenario();
     let kinds = view.shown_rows();
     let axis = view.axis(scenario.system());
-    curves.update(timeline, axis, view.time);
+    curves.update(timeline, axis, view);
     let cursor = view.step.map(|_| timeline.now().time());
     let now = if cursor.is_some() { timeline.now() } else { timeline.furthest() };
-    let mut context = Context { timeline, view, curves, axis, cursor, now, rows: now.latest_rows() };
+    let (is_overlaid, times, quantities) =
+        (view.is_overlaid(scenario), time::range(timeline, view), super::quantity_inks(scenario, view));
+    let mut context =
+        Context { timeline, view, curves, axis, cursor, now, rows: now.latest_rows(), is_overlaid, times, quantities };
     let lanes: Vec<usize> = (0..scenario.lanes().len()).collect();
     let row = |kind: &PlotKind| match kind.drawer() {
         Drawer::Scene => Row::shared(scene::height(scenario.system())),
         Drawer::Recorded(quantity) => timed::row(quantity, view),
         Drawer::PhaseArea | Drawer::Predicted(Predicted::PhaseLag) => Row::own_scales(1.0),
+        // A plane needs more height than a plot against time.
+        Drawer::FormulaPlane | Drawer::Phase => Row::shared(1.4),
         Drawer::Formula
-        | Drawer::FormulaPlane
-        | Drawer::Phase
         | Drawer::StepSize
         | Drawer::Predicted(Predicted::ShadowEnergy)
         | Drawer::Lanes
         | Drawer::Study(_) => Row::shared(1.0),
     };
     let rows: Vec<Row> = kinds.iter().map(row).collect();
-    let mut figure = if view.is_overlaid() {
+    let mut figure = if is_overlaid {
         Figure::lanes(rows, vec![Column::new(kinds.iter().map(|&kind| context.panel(kind, &lanes)).collect())])
     } else {
         side_by_side(&mut context, &kinds, rows)
     };
+    if let Some(ending) = context.ending(0).filter(|_| context.is_of_one_lane()) {
+        figure.columns[0].panels[0].add(Layer::Note(ending, ink(scenario, 0)));
+    }
+    if let Some(crowding) = Crowding::of(&figure, view).filter(|_| is_overlaid) {
+        context.is_overlaid = false;
+        figure = match crowding {
+            Crowding::Bands => Figure {
+                across: Some(1),
+                tiled: false,
+                ..side_by_side(&mut context, &kinds, vec![Row::own_scales(1.0); kinds.len()])
+            },
+            Crowding::OneTrack => side_by_side(&mut context, &kinds, figure.rows),
+        };
+    }
     legend::finish(&mut figure, scenario, view);
+    let is_overlaid = context.is_overlaid;
     let has_a_tame_lane = lanes.iter().any(|&lane| !context.curves.character(lane).runaway);
-    let times = if view.is_overlaid() && has_a_tame_lane { OVERLAY_ZOOM } else { LANE_ZOOM };
+    // Where the solution blows up, so does every sound lane, and what there is to see is the way there.
+    let times = match (is_overlaid, timeline.setup().reference.pole().is_some()) {
+        (false, true) => 1.0,
+        (true, blows_up) if has_a_tame_lane || (blows_up && lanes.len() > 1) => OVERLAY_ZOOM,
+        _ => LANE_ZOOM,
+    };
     for (index, kind) in kinds.iter().enumerate() {
         let limit = match kind.drawer() {
-            _ if !figure.rows[index].shared_y && !view.is_overlaid() => continue,
+            _ if !figure.rows[index].shared_y && !is_overlaid => continue,
             Drawer::Recorded(quantity) => timed::zoom_limit(quantity, timeline.setup(), times),
             Drawer::Phase | Drawer::FormulaPlane => ZoomLimit { times: times.min(LANE_ZOOM / 2.0), at_least: 0.0 },
             Drawer::Predicted(_) | Drawer::Formula => ZoomLimit { times, at_least: 0.0 },
             Drawer::Scene | Drawer::PhaseArea | Drawer::StepSize | Drawer::Lanes | Drawer::Study(_) => continue,
         };
-        figure.zoom_out(index, limit, view.is_overlaid());
+        figure.zoom_out(index, limit, is_overlaid);
     }
     figure
 }
@@ -133,8 +211,11 @@ fn side_by_side(context: &mut Context, kinds: &[PlotKind], rows: Vec<Row>) -> Fi
         false => Vec::new(),
     };
 
-    let mut scenes =
-        if kinds.contains(&PlotKind::Scene) { scene::panels(timeline, &view.scene) } else { Vec::new() }.into_iter();
+    let scenes = || match view.is_a_plain_still() {
+        true => scene::panels(timeline, &view.scene.for_a_still(timeline, kinds)),
+        false => scene::panels(timeline, &view.scene),
+    };
+    let mut scenes = kinds.contains(&PlotKind::Scene).then(scenes).unwrap_or_default().into_iter();
     // The drift if it is on show, or else the lowest plot that has a value.
     let timed = kinds
         .iter()
@@ -142,7 +223,11 @@ fn side_by_side(context: &mut Context, kinds: &[PlotKind], rows: Vec<Row>) -> Fi
         .filter(|kind| kind.family() == Family::Timed)
         .max_by_key(|&kind| (kind == PlotKind::Drift, kind != PlotKind::StepSize));
     let has_many_values = timed == Some(PlotKind::Formula) && view.y.len() != 1;
-    let with_readout = (view.kind == PlotKind::Lanes || timed.is_some()) && !has_many_values && !view.hides(READ_OUTS);
+    let shows = |part: &str| view.shows_read_outs() && !view.hides(part);
+    let with_readout = (view.kind == PlotKind::Lanes || timed.is_some()) && !has_many_values && shows(READ_OUTS);
+    // A scene says by itself why its lane has stopped.
+    let has_a_scene =
+        kinds.contains(&PlotKind::Scene) && super::field::shown_by(PlotKind::Scene, scenario.system()).is_none();
     let column = |lane: usize| {
         let mut panel = |&kind: &PlotKind| {
             let scene = if kind == PlotKind::Scene { scenes.next() } else { None };
@@ -151,17 +236,14 @@ fn side_by_side(context: &mut Context, kinds: &[PlotKind], rows: Vec<Row>) -> Fi
         let mut column = Column::new(kinds.iter().map(&mut panel).collect());
         if with_readout {
             column.readout = Some(readout::readout(context, timed.unwrap_or(PlotKind::Drift), lane));
-        } else if let (Some(ending), Some(panel), false) = (
-            context.ending(lane),
-            column.panels.last_mut(),
-            view.kind == PlotKind::Scene && super::field::shown_by(view.kind, scenario.system()).is_none(),
-        ) {
+        } else if let (Some(ending), Some(panel), false) = (context.ending(lane), column.panels.last_mut(), has_a_scene)
+        {
             panel.add(Layer::Note(ending, Ink::Bad));
         }
         column.lines = rules.get(lane).cloned().unwrap_or_default();
         let mut column =
             column.heading(context.name(lane), ink(scenario, lane), context.twin(lane).unwrap_or_default());
-        for heading in column.heading.iter_mut().filter(|_| view.kind == PlotKind::Lanes && !view.hides(DESCRIPTIONS)) {
+        for heading in column.heading.iter_mut().filter(|_| view.kind == PlotKind::Lanes && shows(DESCRIPTIONS)) {
             heading.about = heading::about(context, lane).to_owned();
         }
         column

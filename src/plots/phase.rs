@@ -1,26 +1,23 @@
 //! The phase plane. Where masses swing about an equilibrium it is `v/ω` against `x`, in which an undamped spring draws
 //! a circle. Elsewhere it is `v` against `x`.
 
+use super::PlotKind;
 use super::kind::Recorded;
 use super::lanes::Context;
 use super::timed::{TimedQuantity, has_equilibrium};
-use super::{PlotKind, ink};
 use crate::figure::{Axis, Panel, Points, Series, Shown};
 use crate::run::Quantity;
 
 /// A lane's steps in a plane, joined in their order.
 pub(super) fn steps(context: &Context, lane: usize, points: Points) -> Series {
     let recording = context.timeline.focused();
-    let paint = ink(context.timeline.scenario(), lane);
     // A thinned recording keeps steps that are far apart, and a line between them would be a chord.
-    let mut series = match recording.stride() {
-        1 => Series { directed: true, ..Series::line(points, paint).dots() },
-        _ => Series::scatter(points, paint),
-    };
+    let line = recording.stride() == 1;
+    let mut series = Series { directed: line, line, shown: Shown::All, ..context.series(lane, points) };
     if context.cursor.is_some() && !context.view.reveal {
         series = series.shown(Shown::First(recording.count_through(lane, context.now.step()))).head();
     }
-    series.label(context.label(lane)).runaway(context.curves.character(lane).runaway)
+    series
 }
 
 pub(super) fn panel(context: &mut Context, lanes: &[usize]) -> Panel {
@@ -41,7 +38,7 @@ pub(super) fn panel(context: &mut Context, lanes: &[usize]) -> Panel {
         let v = recording.column(lane, Quantity::Velocity(axis));
         let points =
             context.curves.lane(lane, PlotKind::Phase, || x.iter().zip(v).map(|(&x, v)| [x, v / omega]).collect());
-        super::step_size::add_with_own_dots(&mut panel, context, lane, steps(context, lane, points));
+        panel.add(steps(context, lane, points));
     }
     panel
 }

@@ -7,7 +7,7 @@ use super::{PlotKind, View, formulas, legend, step_size, theory};
 use crate::analysis::theory::Growth;
 use crate::base::i18n::tr;
 use crate::base::text::number;
-use crate::figure::{Ink, Readout, Series};
+use crate::figure::{Readout, Series};
 use crate::run::{Quantity, Timeline};
 
 /// A factor as it is read aloud: `0.60×`, `180×` or `78,000×`.
@@ -49,9 +49,19 @@ fn written(timeline: &Timeline, quantity: &TimedQuantity, value: f64) -> String 
     }
 }
 
+/// The value at the cursor of each of the unknowns that are shown together, with its name.
+fn unknowns_now(context: &Context, lane: usize) -> Vec<[String; 2]> {
+    let value = |entry: usize| number::pretty(context.rows[lane].quantity(Quantity::Unknown(entry)), 4);
+    let unknowns = context.timeline.scenario().system().shown_unknowns().iter();
+    unknowns.map(|unknown| [value(unknown.entry), formulas::name(&unknown.name)]).collect()
+}
+
 /// One lane's value of `kind` at the cursor. Kinds that have no single value give the drift.
 pub(super) fn value(context: &Context, kind: PlotKind, lane: usize) -> String {
     let kind = match kind.drawer() {
+        Drawer::Recorded(Recorded::Position) if let all @ [_, ..] = &unknowns_now(context, lane)[..] => {
+            return all.iter().map(|[value, name]| format!("{name} = {value}")).collect::<Vec<String>>().join(", ");
+        }
         Drawer::Recorded(quantity) => quantity,
         Drawer::Predicted(quantity) => return theory::value(context, kind, quantity, lane),
         Drawer::PhaseArea => return theory::area_value(context, lane),
@@ -84,11 +94,15 @@ fn values(context: &Context, kind: PlotKind, lane: usize) -> Vec<[String; 2]> {
         true => tr!(last_quantity, quantity = quantity),
         false => running.to_owned(),
     };
-    if kind == PlotKind::StepSize {
-        return step_size::counts(context, lane);
-    } else if kind == PlotKind::Formula {
+    let named = match kind.drawer() {
+        Drawer::StepSize => return step_size::counts(context, lane),
+        Drawer::Formula => formulas::values_now(context, kind, lane),
+        Drawer::Recorded(Recorded::Position) => unknowns_now(context, lane),
+        _ => Vec::new(),
+    };
+    if !named.is_empty() || kind.drawer() == Drawer::Formula {
         let now = |[value, name]: [String; 2]| [value, caption(&tr!(quantity_now, quantity = name), &name)];
-        return formulas::values_now(context, kind, lane).into_iter().map(now).collect();
+        return named.into_iter().map(now).collect();
     }
     let Drawer::Recorded(recorded) = kind.drawer() else {
         return vec![[value(context, kind, lane), kind.title().to_lowercase()]];
@@ -158,11 +172,7 @@ pub(crate) fn describe_step(
     (column, series, index): (usize, &Series, usize),
 ) -> Option<String> {
     let (setup, scenario, recording) = (timeline.setup(), timeline.scenario(), timeline.focused());
-    let lane = match series.paint.ink {
-        Ink::Quantity(place) if view.is_overlaid() => place / view.y.len().clamp(1, formulas::MOST_FORMULAS),
-        Ink::Quantity(_) => column,
-        _ => legend::lane_of(scenario, series)?,
-    };
+    let lane = if series.is_a_quantity { column } else { legend::lane_of(scenario, series)? };
     if matches!(kind.drawer(), Drawer::Formula | Drawer::FormulaPlane) {
         return formulas::describe(timeline, view, kind, (lane, index));
     }
@@ -174,7 +184,8 @@ pub(crate) fn describe_step(
     let at = |recorded: Quantity| recording.column(lane, recorded).get(index).copied();
     let t = at(Quantity::Time).filter(|_| recording.column(lane, Quantity::Time).len() == series.points.len())?;
     let axis = view.axis(scenario.system());
-    let exact = setup.reference.read(t, &mut Default::default());
+    let mut state = Default::default();
+    let exact = setup.reference.read(t, &mut state);
     let line = |name: &str, value: f64, exact: Option<f64>| {
         let exact = exact.map(|exact| tr!(exact_in_brackets, value = number::pretty(exact, 6)));
         format!("{name} = {} {}", number::pretty(value, 6), exact.unwrap_or_default()).trim_end().to_owned()
@@ -191,6 +202,13 @@ pub(crate) fn describe_step(
     let lines = match (kind.drawer(), plane) {
         (Drawer::Recorded(Recorded::Drift), _) if timed::in_place_of(Recorded::Drift, setup) == Recorded::Drift => {
             vec![recorded(Recorded::Drift), recorded(Recorded::Energy)]
+        }
+        (Drawer::Recorded(Recorded::Position), _) if let all @ [_, ..] = scenario.system().shown_unknowns() => {
+            let own = |unknown: &crate::system::Coordinate| {
+                let exact = exact.and_then(|_| state.x.get(unknown.entry).copied());
+                Some(line(&formulas::name(&unknown.name), at(Quantity::Unknown(unknown.entry))?, exact))
+            };
+            all.iter().map(own).collect()
         }
         (Drawer::Recorded(kind), _) => vec![recorded(kind)],
         (Drawer::Phase | Drawer::Scene, Some(plane)) => {

@@ -2,6 +2,7 @@ use super::*;
 use crate::base::progress::Budget;
 use crate::figure::{Figure, Role, Scale, Style, Theme};
 use crate::run::Timeline;
+use crate::scenario::Scenario;
 
 pub(super) fn drawn(scenario: &Scenario, view: &View) -> Figure {
     let mut timeline = Timeline::new(scenario);

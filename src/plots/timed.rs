@@ -1,11 +1,12 @@
 //! The plots against time: position, velocity, energy, drift, energy ratio, error and momentum.
 
+use super::inks::OneOfSeveral;
 use super::kind::Recorded;
 use super::lanes::Context;
-use super::{PlotKind, View, ink, wording};
+use super::{PlotKind, View, wording};
 use crate::base::i18n::tr;
-use crate::figure::{Axis, Guide, Ink, Layer, Panel, Points, Row, Scale, Series, Shown, ZoomLimit};
-use crate::run::{Quantity, Setup};
+use crate::figure::{Axis, Guide, Ink, Layer, Panel, Points, Row, Scale, Series, ZoomLimit};
+use crate::run::{Quantity, Recording, Setup};
 use crate::system::Reading;
 
 /// Drift below this is round-off, and is drawn flat.
@@ -92,28 +93,53 @@ pub(super) fn zoom_limit(kind: Recorded, setup: &Setup, times: f64) -> ZoomLimit
     ZoomLimit { times, at_least }
 }
 
-/// The time axis of a run.
-pub(super) fn time_axis(setup: &Setup) -> Axis {
-    let [start, end] = whole_run(&setup.scenario);
-    Axis::new(wording::time_name(setup.scenario.system())).range(start, end)
+/// A curve of what a lane has recorded against time.
+fn curve(recording: &Recording, lane: usize, quantity: Quantity, shown: impl Fn(f64) -> f64) -> Points {
+    let values = recording.column(lane, quantity).iter();
+    recording.column(lane, Quantity::Time).iter().zip(values).map(|(&t, &value)| [t, shown(value)]).collect()
 }
 
-/// The times that an axis shows. Even a run of no steps gets the room of one.
-pub(super) fn whole_run(scenario: &crate::scenario::Scenario) -> [f64; 2] {
-    let span = scenario.span();
-    [span.start, span.end.max(span.start + scenario.dt())]
+/// All the unknowns of a system, each over its own reference.
+fn unknowns_panel(context: &mut Context, lanes: &[usize]) -> Panel {
+    let timeline = context.timeline;
+    let (setup, unknowns) = (timeline.setup(), timeline.scenario().system().shown_unknowns());
+    let names: Vec<String> = unknowns
+        .iter()
+        .map(|unknown| super::formulas::name(&unknown.name))
+        .filter(|name| !context.view.hides(name))
+        .collect();
+    let mut panel = Panel::new(context.time_axis(), Axis::new(names.join(", ")));
+    let each: Vec<(usize, OneOfSeveral)> = unknowns
+        .iter()
+        .map(|unknown| (unknown.entry, OneOfSeveral::new(&unknown.name, &context.quantities, lanes)))
+        .collect();
+    for (entry, one) in each.iter().filter(|_| setup.reference.covered().is_some()) {
+        panel.add(
+            one.reference(Series::reference(context.curves.true_unknown(*entry)).label(setup.reference.kind().label())),
+        );
+    }
+    for &lane in lanes {
+        for (entry, one) in &each {
+            let make = || curve(timeline.focused(), lane, Quantity::Unknown(*entry), |value| value);
+            let points = context.curves.unknown(lane, *entry, make);
+            panel.add(one.lane(context.series(lane, points)));
+        }
+    }
+    panel.layers.extend(context.cursor.map(Layer::Cursor));
+    panel
 }
 
 /// One panel with a curve for each of `lanes`.
 pub(super) fn panel(context: &mut Context, key: PlotKind, kind: Recorded, lanes: &[usize]) -> Panel {
-    let timeline = context.timeline;
-    let axis = context.axis;
-    let overlaid = context.view.is_overlaid();
+    let Context { timeline, axis, is_overlaid: overlaid, .. } = *context;
     let setup = timeline.setup();
+    if kind == Recorded::Position && !setup.scenario.system().shown_unknowns().is_empty() {
+        return unknowns_panel(context, lanes);
+    }
     let recording = timeline.focused();
     let kind = in_place_of(kind, setup);
     let quantity = TimedQuantity::of(kind, setup, axis);
-    let mut panel = Panel::new(time_axis(setup), y_axis(context, kind, &quantity));
+    let mut panel = Panel::new(context.time_axis(), y_axis(context, kind, &quantity));
     if let Some(reason) = unavailable(kind, setup) {
         return panel.with(Layer::Note(reason.to_owned(), Ink::Muted));
     }
@@ -132,35 +158,23 @@ pub(super) fn panel(context: &mut Context, key: PlotKind, kind: Recorded, lanes:
     }
     let chosen = context.view.axes.get(&key).and_then(|axes| axes.y_scale);
     let is_logarithmic = chosen.map_or(panel.y.scale != Scale::Linear, |chosen| chosen != super::Spacing::Linear);
-    let shown = context.cursor.filter(|_| !context.view.reveal).map_or(Shown::All, Shown::UpTo);
     for &lane in lanes {
-        let curve = |recorded: Quantity| -> Points {
-            let values = recording.column(lane, recorded).iter();
-            recording
-                .column(lane, Quantity::Time)
-                .iter()
-                .zip(values)
-                .map(|(&t, &value)| [t, quantity.shown(setup, value)])
-                .collect()
-        };
+        let curve = |recorded: Quantity| curve(recording, lane, recorded, |value| quantity.shown(setup, value));
         let character = context.curves.character(lane);
         // A logarithmic axis has room for a lane that has run well away.
         let runaway = character.runaway
             && (!(overlaid && is_logarithmic) || character.peak_drift > 1e6 || context.rows[lane].has_stopped());
         let points = context.curves.lane(lane, key, || curve(quantity.recorded));
-        let mut series =
-            Series::line(points, ink(&setup.scenario, lane)).label(context.label(lane)).shown(shown).runaway(runaway);
-        let is_lone_and_adaptive = lanes.len() == 1 && setup.scenario.lanes()[lane].is_adaptive();
-        series.dots = (!overlaid || is_lone_and_adaptive) && recording.stride() == 1 && has_true_curve;
+        let series = context.series(lane, points).runaway(runaway);
         if kind == Recorded::Drift && setup.scenario.system().puts_back() {
             let paint = if overlaid { series.paint } else { Ink::Muted.into() };
             // No lane has a curve of the kind `Lanes`, so that key is free for this one.
             let walls =
                 Series::theory(context.curves.lane(lane, PlotKind::Lanes, || curve(Quantity::WallEnergy)), paint);
             let label = if overlaid && lane > 0 { "" } else { tr!(energy_from_wall_corrections) };
-            panel.add(walls.label(label).shown(shown).runaway(runaway));
+            panel.add(walls.label(label).shown(series.shown).runaway(runaway));
         }
-        super::step_size::add_with_own_dots(&mut panel, context, lane, series);
+        panel.add(series);
     }
     panel.layers.extend(context.cursor.map(Layer::Cursor));
     super::theory::add_prediction(context, kind, lanes, &mut panel);
@@ -170,10 +184,19 @@ pub(super) fn panel(context: &mut Context, key: PlotKind, kind: Recorded, lanes:
 fn y_axis(context: &Context, kind: Recorded, quantity: &TimedQuantity) -> Axis {
     let axis = Axis::new(&quantity.label);
     let scenario = context.timeline.scenario();
+    let any = |quantity: Quantity, test: fn(f64) -> bool| {
+        (0..context.rows.len()).any(|lane| context.timeline.focused().column(lane, quantity).iter().copied().any(test))
+    };
     match kind {
         Recorded::Drift => axis.percent().including(-ROUND_OFF * 1e3).including(ROUND_OFF * 1e3),
+        // A logarithmic axis would drop the sign of an energy that passes through 0.
+        Recorded::EnergyRatio
+            if any(Quantity::Ratio, |ratio| ratio < 0.0) || context.timeline.setup().starting_energy < 0.0 =>
+        {
+            axis.including(1.0)
+        }
         Recorded::EnergyRatio => axis.scale(Scale::Log).including(1.0),
-        Recorded::Error if context.view.is_overlaid() => axis.scale(Scale::Log),
+        Recorded::Error if context.is_overlaid && any(Quantity::Error, |error| error > 0.0) => axis.scale(Scale::Log),
         Recorded::Error => axis.including(0.0).including(ROUND_OFF * 1e3),
         Recorded::Momentum => axis.including(-1e-6).including(1e-6),
         Recorded::Energy if has_equilibrium(context.timeline.setup()) => axis.including(0.0),

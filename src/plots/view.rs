@@ -4,9 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Family, PlotKind, Words, scene};
+use super::kind::Drawer;
+use super::legend::EIGENVALUES;
+use super::{Family, PlotKind, Words, formulas, scene};
+use crate::base::error::Result;
 use crate::base::i18n::tr;
-use crate::figure::{Axis, Panel, Scale};
+use crate::figure::{Axis, Panel, Scale, StepMarks};
+use crate::scenario::Scenario;
 use crate::system::System;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,8 +19,11 @@ pub(crate) struct View {
     pub kind: PlotKind,
     /// The rows of [`PlotKind::Lanes`], from the top.
     pub rows: Vec<PlotKind>,
-    /// All methods in one plot, or a lane each. By default only a lone time plot is overlaid.
+    /// All methods in one plot, or a lane each. See [`View::is_overlaid`] for the default.
     pub overlay: Option<bool>,
+    /// How many lanes stand side by side. By default up to five.
+    pub columns: Option<usize>,
+    pub marks: StepMarks,
     /// The coordinate that is plotted. By default the one that gravity acts along, or else x.
     pub axis: Option<usize>,
     /// The cursor. Without one the whole run is shown.
@@ -40,11 +47,24 @@ pub(crate) struct View {
     pub y: Vec<String>,
     #[serde(flatten)]
     pub words: Words,
-    /// Keeps in a file the words that are meant for the screen, such as "your dt".
+    /// Keeps in a file what is meant for the screen: read-outs, descriptions, and words such as "your dt".
     pub hints: bool,
-    /// It is being drawn for a file.
     #[serde(skip)]
-    pub is_for_print: bool,
+    pub medium: Medium,
+}
+
+/// What a view is being drawn for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Medium {
+    #[default]
+    Screen,
+    Still,
+    /// The plotted numbers, whose names do not depend on how a picture is arranged.
+    Table,
+    /// A beat of a lesson on paper, whose words speak of the read-outs.
+    Handout,
+    /// One frame of many, whose axes hold still.
+    Animation,
 }
 
 /// The user's choices for the axes of one kind.
@@ -85,6 +105,8 @@ impl Default for View {
             kind: PlotKind::Lanes,
             rows: vec![PlotKind::Position, PlotKind::Drift],
             overlay: None,
+            columns: None,
+            marks: StepMarks::Auto,
             axis: None,
             step: None,
             reveal: false,
@@ -99,7 +121,7 @@ impl Default for View {
             y: Vec::new(),
             words: Words::default(),
             hints: false,
-            is_for_print: false,
+            medium: Medium::Screen,
         }
     }
 }
@@ -110,17 +132,68 @@ impl View {
         Self { rows: scene::opening_rows(system), ..Self::default() }
     }
 
-    pub(crate) fn is_overlaid(&self) -> bool {
-        let is_usual = match self.kind {
+    /// The figure of a scenario when nothing is said about what to plot.
+    pub(crate) fn usual(scenario: &Scenario) -> Self {
+        let (system, lanes) = (scenario.system(), scenario.lanes());
+        let is_one_method = lanes.iter().all(|lane| lane.method == lanes[0].method);
+        let is_an_orbit = system.follows_all
+            && system.is_second_order()
+            && system.followable.starts_with(&["x", "y"].map(String::from));
+        // More shades than this, lying close together, cannot be told apart.
+        let may_share = is_one_method && (2..=3).contains(&lanes.len()) && system.shown_unknowns().is_empty();
+        let (rows, is_overlaid) = match Self::default().rows {
+            _ if scene::is_cloth(system) => (vec![PlotKind::Scene, PlotKind::Drift], false),
+            _ if is_an_orbit => (vec![PlotKind::Path, PlotKind::Drift], false),
+            // With one method there is nothing to rank, and the solution is the picture.
+            _ if is_one_method && !system.followable.is_empty() => (vec![PlotKind::Position], may_share),
+            rows => (rows, may_share),
+        };
+        let columns = (rows.len() == 1 && (4..=6).contains(&lanes.len())).then_some(lanes.len().div_ceil(2));
+        Self { rows, overlay: is_overlaid.then_some(true), columns, ..Self::default() }
+    }
+
+    /// By default, lanes share a lone plot if each has one curve there, or a region that hides no other. In a picture a
+    /// lone lane is named in the legend, and two lanes with a curve each share all their rows.
+    pub(crate) fn is_overlaid(&self, scenario: &Scenario) -> bool {
+        // Other rows show less of a lane in an overlay.
+        let is_plain = |row: &PlotKind| {
+            matches!(
+                row.drawer(),
+                Drawer::Recorded(_) | Drawer::StepSize | Drawer::Phase | Drawer::Formula | Drawer::FormulaPlane
+            )
+        };
+        let is_usual = || match self.kind {
+            _ if self.is_a_plain_still()
+                && self.shown_rows().iter().all(is_plain)
+                && scenario.lanes().len() <= if super::quantity_inks(scenario, self).is_empty() { 2 } else { 1 }
+                && !self.own_scales
+                && self.columns.is_none()
+                && !self.update_rules =>
+            {
+                true
+            }
             PlotKind::Formula | PlotKind::FormulaPlane => self.y.len() == 1,
+            PlotKind::Position => scenario.system().shown_unknowns().is_empty(),
             PlotKind::Path => true,
+            PlotKind::StabilityRegion => {
+                self.hides(EIGENVALUES) && scenario.lanes().iter().all(|lane| !lane.method.is_implicit())
+            }
             kind => kind.family() == Family::Timed && kind != PlotKind::ShadowEnergy,
         };
-        self.kind != PlotKind::Scene && self.overlay.unwrap_or(is_usual)
+        self.kind != PlotKind::Scene && self.overlay.unwrap_or_else(is_usual)
     }
 
     pub(super) fn shows_hints(&self) -> bool {
-        self.hints || !self.is_for_print
+        self.hints || self.medium == Medium::Screen
+    }
+
+    pub(super) fn shows_read_outs(&self) -> bool {
+        self.shows_hints() || self.medium == Medium::Handout
+    }
+
+    /// Whether it is one picture for a page, which need not look like the screen.
+    pub(super) fn is_a_plain_still(&self) -> bool {
+        self.medium == Medium::Still && !self.hints
     }
 
     /// The kind that a row of `kind` is drawn as.
@@ -138,11 +211,28 @@ impl View {
             return vec![self.drawn_as(self.kind)];
         }
         let mut rows: Vec<PlotKind> = Vec::new();
-        for &row in self.rows.iter().filter(|row| row.is_row() && !(**row == PlotKind::Scene && self.is_overlaid())) {
+        for &row in
+            self.rows.iter().filter(|row| row.is_row() && !(**row == PlotKind::Scene && self.overlay == Some(true)))
+        {
             let row = self.drawn_as(row);
             rows.extend((!rows.contains(&row)).then_some(row));
         }
         if rows.is_empty() { vec![PlotKind::Position] } else { rows }
+    }
+
+    /// The row that a flag names: by its kind, or by what it shows.
+    pub(crate) fn row_named(&self, typed: &str, system: &System) -> Result<PlotKind> {
+        let shows = |row: &PlotKind| match row {
+            PlotKind::Quantity(text) => formulas::is_the_same(text, typed),
+            PlotKind::Position => !system.followable.is_empty() && formulas::is_the_same(&system.followed, typed),
+            _ => false,
+        };
+        typed.parse().or_else(|error| self.shown_rows().into_iter().find(shows).ok_or(error))
+    }
+
+    pub(super) fn has_logarithmic_time(&self) -> bool {
+        let scale = |row: &PlotKind| self.axes.get(row).filter(|_| row.family() == Family::Timed)?.x_scale;
+        self.shown_rows().iter().filter_map(scale).any(|scale| scale != Spacing::Linear)
     }
 
     pub(crate) fn axis(&self, system: &System) -> usize {
@@ -204,13 +294,13 @@ impl View {
             }
         }
         if kind.family() == Family::Timed {
-            announce_scale(panel);
+            announce_scale(panel, !self.is_a_plain_still());
         }
     }
 }
 
-/// A logarithmic axis has no place for a negative value, so it shows sizes. Any scale but a linear one is named.
-fn announce_scale(panel: &mut Panel) {
+/// A logarithmic axis has no place for a negative value, so it shows sizes. A label names what the ticks do not say.
+fn announce_scale(panel: &mut Panel, names_any: bool) {
     let name = panel.y.label.clone();
     match panel.y.scale {
         Scale::Linear => {}
@@ -222,8 +312,11 @@ fn announce_scale(panel: &mut Panel) {
                 series.points = series.points.iter().map(|&[t, value]| [t, value.abs()]).collect();
             }
             panel.y.included.retain(|value| *value >= 1.0);
-            panel.y.label =
-                if is_signed { tr!(size_on_a_log_scale, name = name) } else { tr!(on_a_log_scale, name = name) };
+            panel.y.label = match (is_signed, names_any) {
+                (true, _) => tr!(size_on_a_log_scale, name = name),
+                (false, true) => tr!(on_a_log_scale, name = name),
+                (false, false) => name,
+            };
         }
     }
 }

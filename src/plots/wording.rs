@@ -15,6 +15,11 @@ fn is_typed(system: &System) -> bool {
 }
 
 impl PlotKind {
+    /// What a row is called in a list of rows.
+    pub(crate) fn name_for(self, system: &System) -> String {
+        if let Self::Quantity(text) = self { super::formulas::name(&text) } else { self.title_for(system).to_owned() }
+    }
+
     /// Its title as it suits a system. Without an energy, the error takes the place of drift.
     pub(crate) fn title_for(self, system: &System) -> &'static str {
         match self {
@@ -60,11 +65,12 @@ pub(super) fn why_no_oscillator(system: &System) -> &'static str {
     if is_typed(system) { tr!(theory_is_not_for_equations) } else { tr!(theory_needs_one_mass) }
 }
 
-/// Why the true energy may not be positive, if it may not.
+/// Why the true energy cannot be divided by, if it cannot.
 pub(super) fn why_no_energy_ratio(setup: &Setup) -> Option<&'static str> {
     match is_typed(setup.scenario.system()) {
-        true => (setup.starting_energy.is_nan() || setup.starting_energy <= 0.0)
-            .then_some(tr!(energy_ratio_needs_a_positive_start)),
+        true => {
+            (setup.starting_energy.is_nan() || setup.starting_energy == 0.0).then_some(tr!(energy_ratio_needs_a_start))
+        }
         false => (!super::timed::has_equilibrium(setup)).then_some(tr!(energy_ratio_needs_a_linear_system)),
     }
 }
@@ -82,6 +88,8 @@ pub(crate) fn parameters(scenario: &Scenario) -> String {
             equations_of_motion(&start.dynamics, &start.state, scenario, 1).into_iter().map(|written| written.plain),
         );
     } else {
+        // A large system would fill the page.
+        equation.extend(system.typed_motion().filter(|_| system.coordinates.len() <= 3).map(|[_, plain]| plain));
         parts.extend((system.damping > 0.0).then(|| format!("{} {}", tr!(damping), parameter(system.damping))));
         let settings = system.settings.iter().take(16);
         parts.extend(settings.map(|setting| format!("{} = {}", greek::pretty(&setting.key), parameter(setting.value))));

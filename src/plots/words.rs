@@ -8,7 +8,7 @@ use super::{Family, PlotKind, View, formulas, ink, legend};
 use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
 use crate::base::text::{number, plain_text};
-use crate::figure::{self, Figure, Ink, Layer, LegendPlace, PanelId, Pointer};
+use crate::figure::{self, Figure, Guide, Ink, Layer, LegendPlace, PanelId, Pointer, Series};
 use crate::scenario::{Scenario, limits};
 
 /// Of notes, names and colours, each.
@@ -21,21 +21,21 @@ const MOST_CHARACTERS: u64 = 500;
 pub(crate) struct Words {
     pub x_labels: BTreeMap<PlotKind, String>,
     pub y_labels: BTreeMap<PlotKind, String>,
-    /// By a lane's id or number, by `reference`, or by the label of any other curve.
+    /// By a lane's id or number, by `reference`, by the label of any other curve, or by the key of a line.
     pub names: BTreeMap<String, String>,
     /// By the same keys, each as `#rrggbb`.
     pub colours: BTreeMap<String, String>,
     pub notes: Vec<Note>,
     pub legend: LegendPlace,
-    /// Whether `$…$` is typeset.
+    /// Whether `$…$` is always typeset. Otherwise it is where it can only be a formula.
     pub math: bool,
-    pub font: Font,
+    /// That of a file. By default it suits the style.
+    pub font: Option<Font>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Font {
-    #[default]
     Sans,
     Serif,
 }
@@ -68,8 +68,10 @@ impl std::str::FromStr for Note {
         let (place, text) = crate::base::text::split_at_mark(typed, ':').ok_or_else(malformed)?;
         let place = plain_text(place);
         let (plot, place) = place.split_once('=').map_or((None, &*place), |(plot, place)| (Some(plot), place));
-        let (kind, panel) =
-            plot.and_then(|plot| plot.split_once('.')).map_or((plot, None), |(kind, panel)| (Some(kind), Some(panel)));
+        let (kind, panel) = plot
+            .filter(|plot| !plot.trim_end().ends_with(')'))
+            .and_then(|plot| plot.rsplit_once('.'))
+            .map_or((plot, None), |(kind, panel)| (Some(kind), Some(panel)));
         let (at, offset) = place.split_once('@').map_or((place, None), |(at, offset)| (at, Some(offset)));
         let pair = |text: &str| -> Result<[f64; 2]> {
             let (x, y) =
@@ -90,7 +92,7 @@ impl std::fmt::Display for Note {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let pair = |pair: [f64; 2]| pair.map(number::exact).join(",");
         let panel = self.panel.map(|panel| format!(".{panel}")).unwrap_or_default();
-        let plot = self.kind.map(|kind| format!("{}{panel}=", kind.id())).unwrap_or_default();
+        let plot = self.kind.map(|kind| format!("{}{panel}=", kind.key())).unwrap_or_default();
         let offset = self.offset.map(|offset| format!("@{}", pair(offset))).unwrap_or_default();
         write!(out, "{plot}{}{offset}:{}", pair(self.at), self.text)
     }
@@ -110,7 +112,7 @@ impl Words {
 
     /// A text as a figure holds it. One whose formulas cannot be typeset stays as it was typed.
     pub(crate) fn set(&self, text: &str) -> String {
-        let typeset = self.math.then(|| figure::with_math(text).ok()).flatten();
+        let typeset = (self.math || figure::has_plain_formulas(text)).then(|| figure::with_math(text).ok()).flatten();
         typeset.unwrap_or_else(|| figure::without_math(text))
     }
 
@@ -133,12 +135,23 @@ impl Words {
 }
 
 impl View {
-    /// The panels of a figure of this view that are of `kind`, or else of its first kind that is no scene.
+    /// The `kind` that a note names, or else the first that is no scene.
+    pub(super) fn row_of_a_note(&self, kind: Option<PlotKind>) -> PlotKind {
+        let first = self.shown_rows().into_iter().find(|&row| row != PlotKind::Scene);
+        kind.map(|kind| self.drawn_as(kind)).or(first).unwrap_or(PlotKind::Scene)
+    }
+
+    /// The panels of a figure of this view that a note on `kind` can be in.
     pub(crate) fn panels_of(&self, kind: Option<PlotKind>, figure: &Figure) -> Vec<PanelId> {
-        let rows = self.shown_rows();
-        let first = rows.iter().copied().find(|&row| row != PlotKind::Scene);
-        let kind = kind.map(|kind| self.drawn_as(kind)).or(first).unwrap_or(PlotKind::Scene);
+        let kind = self.row_of_a_note(kind);
         figure.panels().map(|(id, _)| id).filter(|&id| self.kind_of(id) == kind).collect()
+    }
+
+    /// The unknown or formula that `typed` names, if the view has a curve of its own for that.
+    pub(crate) fn quantity_named(&self, typed: &str, scenario: &Scenario) -> Option<String> {
+        let mut known =
+            self.y.iter().cloned().chain(super::quantity_inks(scenario, self).into_iter().map(|(text, _)| text));
+        known.find(|text| formulas::is_the_same(text, typed))
     }
 
     pub(crate) fn kind_of(&self, panel: PanelId) -> PlotKind {
@@ -182,7 +195,7 @@ fn for_curve<'a>(
 ) -> Option<&'a String> {
     let lane = (0..scenario.lanes().len()).find(|&lane| super::ink(scenario, lane) == ink);
     let is_meant = |key: &str| match key {
-        legend::REFERENCE | "exact" => ink == Ink::Reference,
+        _ if legend::is_the_reference(key) => ink == Ink::Reference,
         _ => key == label || scenario.symbols().rename(&formulas::name(key)) == label,
     };
     let by_label = || entries.iter().find(|(key, _)| is_meant(key)).map(|(_, entry)| entry);
@@ -194,11 +207,10 @@ fn name_curves(figure: &mut Figure, scenario: &Scenario, view: &View) {
     let renamed = |text: &str| scenario.symbols().rename(text);
     let lanes =
         scenario.lanes().iter().enumerate().map(|(lane, spec)| (spec.name(), for_lane(&words.names, scenario, lane)));
-    let formulas = view.y.iter().map(|text| (formulas::name(text), words.names.get(text)));
     let pair = |(old, new): (String, Option<&String>)| {
         (renamed(&old), new.map_or_else(|| renamed(&old), |new| words.set(new)))
     };
-    let pairs: Vec<(String, String)> = lanes.chain(formulas).map(pair).collect();
+    let pairs: Vec<(String, String)> = lanes.map(pair).collect();
     let has_columns = figure.columns.iter().any(|column| column.heading.is_some());
     let mut colours: Vec<(Ink, Option<&String>)> = (0..scenario.lanes().len())
         .map(|lane| (ink(scenario, lane), for_lane(&words.colours, scenario, lane)))
@@ -211,16 +223,33 @@ fn name_curves(figure: &mut Figure, scenario: &Scenario, view: &View) {
         panel.summary = figure::without_math(&replace_names(&panel.summary, &pairs));
     }
     for layer in figure.panels_mut().flat_map(|panel| &mut panel.layers) {
+        if let Layer::Series(Series { tag, is_a_quantity, paint, .. }) = layer
+            && !tag.is_empty()
+        {
+            let [name, colour] =
+                [&words.names, &words.colours].map(|entries| for_curve(entries, scenario, (Ink::Text, tag)));
+            colours.extend(is_a_quantity.then_some((paint.ink, colour)));
+            *tag = name.map_or(tag.clone(), |name| words.set(name));
+        }
         // Of what is drawn in a lane's ink, only its result bears its name.
         let (ink, label, is_a_result) = match layer {
-            Layer::Series(series) => (series.paint.ink, &mut series.label, series.role != figure::Role::Theory),
+            Layer::Series(series) if series.role == figure::Role::Reference => {
+                (Ink::Reference, &mut series.label, true)
+            }
+            Layer::Series(series) => (
+                series.paint.ink,
+                &mut series.label,
+                series.role == figure::Role::Measured && series.dots != figure::Dots::Crosses,
+            ),
             Layer::Region(region) => (region.fill.ink, &mut region.label, !has_columns),
+            Layer::Guide(Guide { key: Some(key), label, .. }) => {
+                words.names.get(*key).into_iter().for_each(|name| *label = words.set(name));
+                continue;
+            }
             _ => continue,
         };
         let curve = (if is_a_result { ink } else { Ink::Text }, label.as_str());
-        colours.extend(
-            matches!(ink, Ink::Quantity(_) | Ink::Reference).then(|| (ink, for_curve(&words.colours, scenario, curve))),
-        );
+        colours.extend((ink == Ink::Reference).then(|| (ink, for_curve(&words.colours, scenario, curve))));
         let name = for_curve(&words.names, scenario, curve).filter(|_| !label.is_empty());
         *label = name.map_or_else(|| replace_names(label, &pairs), |name| words.set(name));
     }
@@ -232,7 +261,6 @@ fn name_curves(figure: &mut Figure, scenario: &Scenario, view: &View) {
 pub(super) fn apply(figure: &mut Figure, scenario: &Scenario, view: &View) {
     let words = &view.words;
     figure.legend = words.legend;
-    figure.typography.is_serif = words.font == Font::Serif;
     if !words.names.is_empty() || !words.colours.is_empty() {
         name_curves(figure, scenario, view);
     }

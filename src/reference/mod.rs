@@ -262,6 +262,11 @@ impl Reference {
         })
     }
 
+    /// The time near which the solution grows without bound, if that is why it stops early.
+    pub(crate) fn pole(&self) -> Option<f64> {
+        if let Some((_, Halt::BlowUp(pole))) = self.solved.halt { Some(pole) } else { None }
+    }
+
     /// Says where and why it stops early, if it does.
     pub(crate) fn note(&self) -> Option<String> {
         let (time, halt) = self.solved.halt?;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::lane_state::LaneState;
 use super::own_steps::Seen;
 use super::quantity::{Observation, Truth};
+use super::recording::{FEW_OWN_STEPS, is_a_landmark};
 use super::{Lane, PlotFormula, Setup, Simulation};
 use crate::base::error::Result;
 use crate::base::progress::Budget;
@@ -25,6 +26,8 @@ pub(crate) struct FormulaTable {
     width: usize,
     /// Rows that follow each other may be far apart.
     pub is_thinned: bool,
+    /// Thinning has left out steps that lie between those of the grid.
+    pub lacks_own_steps: bool,
 }
 
 impl FormulaTable {
@@ -38,12 +41,18 @@ impl FormulaTable {
     fn thin(&mut self, steps_in_a_part: f64) {
         let rows: Vec<&[f64]> = self.rows().collect();
         let part = |row: &[f64]| (row[Self::PLACE] / steps_in_a_part).floor();
+        let is_own = |row: &[f64]| row[Self::PLACE].fract() != 0.0;
+        let lacks_own_steps = self.lacks_own_steps || rows.iter().filter(|row| is_own(row)).count() > FEW_OWN_STEPS;
+        let is_wanted = |row: &[f64]| is_a_landmark(row[Self::PLACE]) || (is_own(row) && !lacks_own_steps);
         let mut cells = Vec::new();
         for rows in rows.chunk_by(|a, b| part(a) == part(b)) {
             let finite = |value: f64| if value.is_finite() { value } else { f64::NAN };
             let columns = (Self::TIME..self.width).map(|column| rows.iter().map(move |row| finite(row[column])));
-            cells.extend(extreme_rows(columns).into_iter().flat_map(|index| rows[index]));
+            let extremes = extreme_rows(columns);
+            let kept = rows.iter().enumerate().filter(|(index, row)| extremes.contains(index) || is_wanted(row));
+            cells.extend(kept.flat_map(|(_, row)| *row));
         }
+        self.lacks_own_steps = lacks_own_steps;
         self.cells = cells;
         self.is_thinned = true;
     }
@@ -164,11 +173,13 @@ impl FormulaRun {
         self.texts.iter().position(|known| known == text).map(|index| (2 + index, &self.formulas[index]))
     }
 
-    /// The reference's row at time `t`, which has no place on the grid.
+    /// The reference's row at time `t`, which has no place on the grid. It ends in the velocity, which shows a tight
+    /// turn better than the positions do.
     pub(crate) fn true_row(&self, t: f64) -> Option<Vec<f64>> {
         let truth = Some(Truth::at(&self.setup, t)).filter(|truth| truth.reading.is_some())?;
         let mut row = Vec::new();
         add_row(&mut row, &self.formulas, &self.setup, None, &truth);
+        row.extend(truth.reading?.v.to_array());
         Some(row)
     }
 }

@@ -143,7 +143,7 @@ impl Lane {
         let t = setup.scenario.system().amount(number::pretty(self.latest(setup).t, 6), "s");
         let why = match self.stop()? {
             Stop::Diverged(_) => return Some(tr!(lane_diverged_after, t = t)),
-            Stop::GaveUp(_, Shortfall::StepVanished(_)) => tr!(its_step_shrank_to_nothing).to_owned(),
+            Stop::GaveUp(_, Shortfall::StepVanished(_)) => tr!(step_too_small).to_owned(),
             stop => stop.describe(),
         };
         Some(tr!(lane_ends_at, t = t, why = why))

@@ -33,6 +33,7 @@ mod warnings;
 pub(crate) use adaptive::{Estimate, OwnStep, Trial};
 pub(crate) use formulas::{FormulaRun, FormulaTable};
 pub(crate) use lane::{Lane, Stop};
+pub(crate) use own_steps::StepSizes;
 pub(crate) use plot_formula::PlotFormula;
 pub use public::{Row, Run};
 pub(crate) use quantity::{NamedQuantity, Quantity, error};

@@ -1,4 +1,4 @@
-//! A formula of a lane's state, such as `kinetic`, `bob.x - x` or `x - exact(x)`.
+//! A formula of a lane's state, such as `kinetic`, `bob.x - x`, `energy/energy(0)` or `x - exact(x)`.
 
 use std::ops::Range;
 
@@ -86,7 +86,15 @@ impl Compiler<'_> {
             Node::Call(name, arguments) => match (Function::named(name), &arguments[..]) {
                 (Some(function), _) => (function, arguments.iter().collect()),
                 (None, [Formula { node: Node::Name(_), .. }]) => return self.name(name, &formula.span),
-                (None, _) => return Err(Error::input(tr!(plot_cannot_use_a_start)).at(self.text, formula.span.clone())),
+                (None, [Formula { node: Node::Number(time), .. }]) if *time == self.system.start_time => {
+                    let name = name.strip_prefix(EXACT).unwrap_or(name);
+                    let unknown = || NamedQuantity::unknown(name, self.system, &[]).at(self.text, formula.span.clone());
+                    let named = NamedQuantity::find(name, self.system).ok_or_else(unknown)?;
+                    return Ok(self.graph.constant(named.at_the_start(self.system)));
+                }
+                (None, _) => {
+                    return Err(Error::input(tr!(plot_knows_only_the_start)).at(self.text, formula.span.clone()));
+                }
             },
         };
         let nodes = operands.into_iter().map(|operand| self.add(operand)).collect::<Result<Vec<NodeId>>>()?;

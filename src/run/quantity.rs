@@ -20,6 +20,8 @@ pub(crate) enum Quantity {
     Position(usize),
     Velocity(usize),
     Momentum(usize),
+    /// One of the unknowns that plots show together.
+    Unknown(usize),
     /// The point in the system's own phase plane, and the last ball of its drawing.
     Plane(usize),
     Ball(usize),
@@ -98,10 +100,11 @@ impl Quantity {
             | Self::Plane(_)
             | Self::Ball(_)
             | Self::Energy => self.in_reading(reading).unwrap_or(f64::NAN),
+            Self::Unknown(entry) => lane.positions.get(entry).copied().unwrap_or(f64::NAN),
             Self::Gain => reading.energy / setup.starting_energy,
             // A reference that has decayed to near underflow leaves no ratio.
             Self::Ratio => Some(true_energy(setup, lane.t, lane.exact))
-                .filter(|energy| *energy > 1e-290)
+                .filter(|energy| energy.abs() > 1e-290)
                 .map_or(f64::NAN, |energy| reading.energy / energy),
             Self::Excess => excess(setup, lane),
             Self::Drift | Self::Balance if has_balance != (self == Self::Balance) => f64::NAN,
@@ -260,7 +263,19 @@ impl NamedQuantity {
         match self.quantity {
             Error | Excess | Drift | Ratio => true,
             Step | Time | Position(_) | Velocity(_) | Momentum(_) | Plane(_) | Ball(_) | Own(_) => self.is_exact,
-            Energy | Gain | Balance | WallEnergy | Evaluations => self.is_exact,
+            Unknown(_) | Energy | Gain | Balance | WallEnergy | Evaluations => self.is_exact,
+        }
+    }
+
+    /// Its value at the start, where every lane is still the true solution.
+    pub(super) fn at_the_start(&self, system: &System) -> f64 {
+        let start = system.start();
+        let whole = StateRef { t: start.t, dynamics: &start.dynamics, state: &start.state };
+        match self.quantity {
+            Quantity::Time => start.t,
+            Quantity::Own(variable) => whole.value(variable),
+            Quantity::Gain | Quantity::Ratio => 1.0,
+            quantity => quantity.in_reading(&start.dynamics.read(start.t, &start.state)).unwrap_or(0.0),
         }
     }
 

@@ -99,6 +99,7 @@ impl Recorder {
                 add_with_own_steps(recording, setup, index, marks.beside(&self.truth, setup).collect(), own, end);
                 recording.sizes[index] = std::mem::take(&mut own.sizes);
                 recording.lacks_own_steps |= own.is_incomplete;
+                recording.has_own_steps[index] &= !own.is_incomplete;
             } else {
                 recording.add(setup, index, marks.beside(&self.truth, setup));
             }

@@ -14,6 +14,14 @@ use crate::numerics::extreme_rows;
 pub(super) const WHOLE: u64 = 16_384;
 /// The most buckets in a longer run. There are at least half as many: a few per pixel of a lane.
 const BUCKETS: u64 = 2048;
+/// An adaptive lane keeps all its own steps in a longer run too, as long as they are no more than this.
+pub(super) const FEW_OWN_STEPS: usize = 2000;
+
+/// Whether thinning keeps this step whatever its values. Sixteen in each octave are enough for a logarithmic time axis.
+pub(super) fn is_a_landmark(place: f64) -> bool {
+    let step = place as u64;
+    place.fract() == 0.0 && step.trailing_zeros() + 4 >= step.max(1).ilog2()
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Recording {
@@ -29,6 +37,8 @@ pub(crate) struct Recording {
     pub(super) sizes: Vec<StepSizes>,
     /// Some lane's own steps were too many to keep.
     pub(super) lacks_own_steps: bool,
+    /// By lane: whether it is adaptive, and none of its own steps has been left out.
+    pub(super) has_own_steps: Vec<bool>,
 }
 
 impl Recording {
@@ -49,6 +59,7 @@ impl Recording {
         }
         quantities
             .extend((0..2).flat_map(|axis| [(Plane(axis), system.plane.is_some()), (Ball(axis), system.has_drawing)]));
+        quantities.extend(system.shown_unknowns().iter().map(|unknown| (Unknown(unknown.entry), true)));
         let quantities: Vec<Quantity> =
             quantities.into_iter().filter_map(|(quantity, exists)| exists.then_some(quantity)).collect();
         let empty = vec![vec![Vec::new(); quantities.len()]; setup.scenario.lanes().len()];
@@ -58,7 +69,8 @@ impl Recording {
             column.reserve_exact(span.min(WHOLE) as usize + 1);
         }
         let sizes = vec![StepSizes::default(); lanes.len()];
-        Self { steps, stride, quantities, lanes, open: empty, sizes, lacks_own_steps: false }
+        let has_own_steps = setup.scenario.lanes().iter().map(|lane| lane.is_adaptive()).collect();
+        Self { steps, stride, quantities, lanes, open: empty, sizes, lacks_own_steps: false, has_own_steps }
     }
 
     /// The steps that it is for, though it may not have reached them all yet.
@@ -69,6 +81,11 @@ impl Recording {
     /// Whether it keeps each lane's own steps too.
     pub(super) fn has_every_step(&self) -> bool {
         self.stride == 1 && !self.lacks_own_steps
+    }
+
+    /// Whether the lane is adaptive, and has a row for each of its own steps.
+    pub(crate) fn has_own_steps(&self, lane: usize) -> bool {
+        self.has_own_steps[lane]
     }
 
     /// Empty unless the lane is adaptive.
@@ -128,6 +145,7 @@ impl Recording {
                 Position(axis),
                 Velocity(axis),
                 Momentum(axis),
+                Unknown(axis),
                 Plane(axis),
                 Ball(axis)
             );
@@ -140,7 +158,13 @@ impl Recording {
         let Some(last) = open[0].len().checked_sub(1) else { return };
         // Step and time only ever rise.
         let mut kept = extreme_rows(open[2..].iter().map(|column| column.iter().copied()));
-        kept.extend((kept.last() != Some(&last)).then_some(last));
+        self.has_own_steps[lane] &= self.sizes[lane].accepted.len() <= FEW_OWN_STEPS;
+        let is_wanted = |place: f64| is_a_landmark(place) || (self.has_own_steps[lane] && place.fract() != 0.0);
+        // Later, the ends of the buckets are all the landmarks that there are.
+        let may_have_more = self.has_own_steps[lane] || open[0][0] < 16.0 * self.stride as f64;
+        kept.extend((0..if may_have_more { last } else { 0 }).filter(|&row| is_wanted(open[0][row])).chain([last]));
+        kept.sort_unstable();
+        kept.dedup();
         for (column, filed) in open.iter_mut().zip(&mut self.lanes[lane]) {
             for (to, &from) in kept.iter().enumerate() {
                 column[to] = column[from];

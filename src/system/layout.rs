@@ -25,6 +25,8 @@ pub(crate) struct Layout {
     pub chosen_particle: Option<String>,
     /// The names that can be followed in place of it, each a single number. The coordinates come first.
     pub followable: Vec<String>,
+    /// Whether the scenario names none of those, so that plots may show all the unknowns.
+    pub follows_all: bool,
     /// The axis that is plotted unless another is asked for.
     pub usual_axis: usize,
     /// The formulas that are plotted before the user has typed any, and the two of a path.
@@ -105,6 +107,19 @@ pub(crate) struct Setting {
 }
 
 impl Layout {
+    /// More curves than this on one pair of axes cannot be told apart.
+    pub(crate) const MOST_SHOWN: usize = 6;
+
+    /// Whether it has several unknowns, and few enough to share the plot against time.
+    pub(crate) fn can_show_all(&self) -> bool {
+        !self.followable.is_empty() && (2..=Self::MOST_SHOWN).contains(&self.coordinates.len())
+    }
+
+    /// The unknowns that share the plot against time. Empty where that shows only what is followed.
+    pub(crate) fn shown_unknowns(&self) -> &[Coordinate] {
+        if self.follows_all && self.can_show_all() { &self.coordinates } else { &[] }
+    }
+
     /// Whether everything in it has a position and a velocity.
     pub(crate) fn is_second_order(&self) -> bool {
         self.coordinates.iter().all(|coordinate| coordinate.velocity_name.is_some())

@@ -62,7 +62,11 @@ fn a_path_is_the_orbit_and_another_particle_can_be_named() {
 fn a_long_run_of_a_formula_keeps_its_peaks() {
     let points = points(&Desk::new(), "undamped --methods verlet --dt 0.01 --steps 150000 --y x", "Verlet");
     let highest = |part: &[[f64; 2]]| part.iter().map(|point| point[1]).fold(0.0, f64::max);
-    assert!(points.len() < 100_000 && highest(&points[10..30]) > 0.999 && points.last().unwrap()[0] == 1500.0);
+    // Later rows are not thinned yet. The period is 1.
+    let middle = points.partition_point(|point| point[0] < 300.0);
+    assert!(
+        points.len() < 100_000 && highest(&points[middle..middle + 20]) > 0.999 && points.last().unwrap()[0] == 1500.0
+    );
 }
 
 #[test]
@@ -121,4 +125,88 @@ fn missing_characters_and_notes_out_of_view_are_named() {
     assert!(warned.contains("너 에 지") && warned.contains("`far`"), "{warned}");
     desk.write("a.ttf", "no font");
     desk.refuses("plot oscillator --font-file a.ttf --out a.pdf", "a.ttf");
+}
+
+const SIR: &str = "dt = 2\nduration = 40\nmethods = 'rk4'
+equations = \"S' = -0.5*S*I; I' = 0.5*S*I - 0.1*I; R' = 0.1*I; S(0) = 0.99; I(0) = 0.01; R(0) = 0\"";
+
+#[test]
+fn formulas_know_the_start_and_an_energy_may_be_negative() {
+    let desk = Desk::new();
+    let orbit = "kepler --methods euler --steps 1";
+    // From perihelion at 0.4 with speed 2, in one step of 1/80 under an acceleration of 6.25.
+    let ratio = (0.5 * (4.0 + (6.25f64 / 80.0).powi(2)) - 1.0 / 0.4f64.hypot(0.025)) / -0.5;
+    for (plot, expected) in
+        [("--kind energy-ratio", ratio), ("--y energy/energy(0)", ratio), ("--y y*x(0)/y'(0)", 0.005)]
+    {
+        assert!((points(&desk, &format!("{orbit} {plot}"), "Explicit Euler")[1][1] - expected).abs() < 1e-12, "{plot}");
+    }
+}
+
+#[test]
+fn rows_take_any_quantities_and_flags_name_them() {
+    let desk = Desk::new();
+    desk.write("sir.toml", SIR);
+    let rows = "sir.toml --rows I,R,S+I+R,phase --y-range R=0:7 --y-label I=ill --note R=20,3:here";
+    let table = text(&desk, rows, "csv");
+    assert!(
+        ["RK4,t,ill,0,0.01", "RK4,t,R,0,0", "RK4,t,S+I+R,0,1", "RK4,I,R,0.01,0"].iter().all(|row| table.contains(row))
+    );
+    let script = text(&desk, rows, "py");
+    assert!(script.contains("ylim=(0, 7)") && script.contains("\"here\", (20, 3)"), "{script}");
+    desk.refuses("plot sir.toml --rows I,Q+1 --out a.svg", "no quantity `Q`");
+    desk.refuses("plot sir.toml --rows positon --out a.svg", "did you mean `position`");
+}
+
+#[test]
+fn an_unknown_can_be_named_coloured_and_hidden() {
+    let desk = Desk::new();
+    desk.write("sir.toml", SIR);
+    let svg = text(&desk, "sir.toml --name I:infected --colour I:#123456 --name R:recovered --hide R", "svg");
+    assert!(svg.contains(">infected<") && svg.contains("#123456") && !svg.contains(">recovered<"));
+}
+
+#[test]
+fn a_name_that_hides_nothing_and_a_figure_with_nothing_in_it_are_refused() {
+    let desk = Desk::new();
+    desk.refuses("plot oscillator --hide exct --out a.svg", "did you mean `exact`");
+    desk.ok("plot undamped --kind convergence --methods rk4 --hide round-off --out b.svg");
+    for empty in [
+        "--kind position --x-range 100:200",
+        "--kind drift --methods rk4 --hide rk4",
+        "--kind stability-region --methods verlet",
+    ] {
+        for extension in ["svg", "csv", "gif"] {
+            desk.refuses(&format!("plot oscillator {empty} --out a.{extension}"), "would be empty");
+            assert!(!desk.path(&format!("a.{extension}")).exists());
+        }
+    }
+}
+
+#[test]
+fn dollar_signs_are_typeset_only_where_they_can_mean_nothing_else() {
+    let desk = Desk::new();
+    for (label, written) in
+        [(r"$\alpha_1$/m", r"{$\alpha  _{1}$/m}"), ("$5/$6", r"{{\char36}5/{\char36}6}"), ("E/E_0", "{$E/E_{0}$}")]
+    {
+        let tex = text(&desk, &format!("decay --kind position --y-label {label}"), "tex");
+        assert!(tex.contains(&format!("ylabel={written}")), "{tex}");
+    }
+}
+
+#[test]
+fn a_cloth_has_the_position_of_a_particle_when_one_is_asked_for() {
+    let desk = Desk::new();
+    let has_it =
+        |flags: &str| text(&desk, &format!("cloth --methods verlet --steps 2 {flags}"), "csv").contains("position");
+    assert_eq!(["", "--axis z", "--track c2r2"].map(has_it), [false, true, true]);
+}
+
+#[test]
+fn the_line_at_a_blow_up_takes_the_users_name() {
+    let desk = Desk::new();
+    desk.write("pole.toml", "dt = 0.01\nduration = 2\nmethods = 'rk4'\nequations = \"u' = u^2; u(0) = 1\"");
+    assert!(text(&desk, "pole.toml", "py").contains("blow-up near"));
+    let named = text(&desk, "pole.toml --name blow-up:Pole", "py");
+    assert!(named.contains("Pole") && !named.contains("blow-up near"));
 }

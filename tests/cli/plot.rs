@@ -26,7 +26,7 @@ fn the_size_is_the_one_asked_for_with_axes_and_a_legend() {
     let svg = String::from_utf8(desk.read("a.svg")).unwrap();
     let document = roxmltree::Document::parse(&svg).unwrap();
     assert_eq!(document.root_element().attribute("viewBox"), Some("0 0 1600 1000"));
-    let words: String = document.descendants().filter(|node| node.is_text()).filter_map(|node| node.text()).collect();
+    let words: String = document.descendants().filter_map(|node| node.attribute("aria-label")).collect();
     assert!(["time t (s)", "position x (m)", "RK4", "analytic"].iter().all(|label| words.contains(label)));
 }
 

@@ -162,6 +162,16 @@ fn formulas_with_two_readings_keep_the_old_one() {
     assert_eq!((outcome.code, outcome.err.matches("was opened as").count()), (0, 3), "{}", outcome.err);
 }
 
+#[test]
+fn rows_that_are_quantities() {
+    let desk = desk("format-1-rows");
+    desk.ok("plot figure.svg --out again.csv");
+    let table = String::from_utf8(desk.read("again.csv")).unwrap();
+    // Euler's first step of 2 takes 0.1·I·2 from S + I.
+    assert!(table.contains("Explicit Euler,t,others,2,0.998") && table.contains("RK4: susceptible,"), "{table}");
+    assert_eq!(desk.ok("lessons check lesson.md").trim(), "Every marked number is right.");
+}
+
 /// The experiment inside a figure.
 fn experiment(figure: &[u8]) -> Value {
     let text = String::from_utf8_lossy(figure);
@@ -177,7 +187,7 @@ fn holds(whole: &Value, part: &Value) -> bool {
 
 #[test]
 fn a_figure_of_each_kind_and_format_keeps_all_its_settings() {
-    for (folder, count) in [("format-1-equations", 6), ("format-1-equations/kinds", 22)] {
+    for (folder, count) in [("format-1-equations", 6), ("format-1-equations/kinds", 22), ("format-1-rows", 1)] {
         let desk = desk(folder);
         let names = desk.path("").read_dir().unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
         let figures: Vec<String> =

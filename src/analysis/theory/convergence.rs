@@ -229,6 +229,12 @@ impl Convergence {
         self.orders.get(lane).copied().unwrap_or(Order::Unsettled)
     }
 
+    /// The time up to which errors are taken, with its unit, if there are any and that is before the run's end.
+    pub(crate) fn early_end(&self) -> Option<String> {
+        let is_cut = self.cut.is_some() && self.best.total_steps > 0 && self.best.moved != 0.0;
+        is_cut.then(|| self.setup.scenario.system().amount(number::pretty(self.best.span.end, 3), "s"))
+    }
+
     /// Says what limits the study, if anything does.
     pub(crate) fn note(&self) -> Option<String> {
         if self.setup.reference.has_balance() {

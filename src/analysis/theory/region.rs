@@ -126,11 +126,6 @@ impl StabilityRegion {
         [-Number::ONE, Number::I].map(|direction| self.reach(direction, SEARCH[1]))
     }
 
-    /// How far it reaches along the negative real axis, if that is at most `most`.
-    pub(crate) fn real_interval_within(&self, most: f64) -> Option<f64> {
-        self.reach(-Number::ONE, most)
-    }
-
     fn reach(&self, direction: Number, most: f64) -> Option<f64> {
         let excess = |size: f64| self.excess(direction * size);
         let sizes = std::iter::successors(Some(SEARCH[0]), |size| Some(size * SEARCH_FACTOR));

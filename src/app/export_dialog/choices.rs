@@ -12,6 +12,7 @@ use crate::document::FigureSettings;
 use crate::figure::{Format, Look};
 use crate::formula;
 use crate::plots::{self, Family, PlotKind, View};
+use crate::system::System;
 
 /// Of a box beside its label, in points.
 pub(super) const BOX: f32 = 196.0;
@@ -47,16 +48,17 @@ impl ExportDialog {
         ui.add_space(4.0);
         Grid::new("common").num_columns(2).show(ui, |ui| {
             let system = session.scenario().system();
-            let kinds = PlotKind::offered().map(|kind| (Some(kind), kind.title_for(system)));
-            let before = self.kind;
-            choice(
-                ui,
-                tr!(plot),
-                &mut self.kind,
-                &Vec::from_iter([(None, tr!(as_on_screen))].into_iter().chain(kinds)),
-            );
-            if self.kind != before && self.kind == Some(PlotKind::Formula) && view.y.is_empty() {
-                view.y = system.usual_formulas.clone();
+            let own = Some(view.kind).filter(|kind| PlotKind::offered().all(|offered| offered != *kind));
+            let kinds = PlotKind::offered().chain(own).map(|kind| (Some(kind), kind.title_for(system)));
+            // Any other choice leaves out the read-outs and the hints.
+            let before = self.kind.or((!view.hints).then_some(view.kind));
+            let mut chosen = before;
+            choice(ui, tr!(plot), &mut chosen, &Vec::from_iter([(None, tr!(as_on_screen))].into_iter().chain(kinds)));
+            if chosen != before {
+                (self.kind, view.hints) = (chosen.filter(|kind| *kind != view.kind), chosen.is_none());
+                if chosen == Some(PlotKind::Formula) && view.y.is_empty() {
+                    view.y = system.usual_formulas.clone();
+                }
             }
             if self.view(view).shown_rows().contains(&view.drawn_as(PlotKind::Formula)) {
                 field::formulas(ui, view, BOX);
@@ -71,10 +73,9 @@ impl ExportDialog {
             page.title = live_text(ui, tr!(title), (&page.title, ""), BOX).unwrap_or(page.title.clone());
             ui.end_row();
         });
-        ui.checkbox(&mut view.words.math, tr!(typeset_math));
         ui.checkbox(&mut self.at_cursor, tr!(stop_at_the_cursor, n = session.step()));
         ui.add_space(4.0);
-        CollapsingHeader::new(tr!(axes)).show(ui, |ui| self.axes(ui, view, actions));
+        CollapsingHeader::new(tr!(axes)).show(ui, |ui| self.axes(ui, view, session.scenario().system(), actions));
         CollapsingHeader::new(tr!(curves_and_legend)).show(ui, |ui| self.curves(ui, session.scenario(), view));
         CollapsingHeader::new(tr!(notes)).show(ui, |ui| self.notes(ui, view));
         CollapsingHeader::new(tr!(page_and_type)).show(ui, |ui| self.page(ui, view, page, actions));
@@ -109,11 +110,12 @@ impl ExportDialog {
                 ui.end_row();
             }
         });
-        let mut is_serif = view.words.font == plots::Font::Serif;
-        ui.checkbox(&mut is_serif, tr!(serif_type));
-        view.words.font = if is_serif { plots::Font::Serif } else { plots::Font::Sans };
+        let mut is_serif = self.preview.made.as_ref().is_some_and(|made| made.figure.typography.is_serif);
+        if ui.checkbox(&mut is_serif, tr!(serif_type)).changed() {
+            view.words.font = Some(if is_serif { plots::Font::Serif } else { plots::Font::Sans });
+        }
+        ui.checkbox(&mut view.words.math, tr!(typeset_math));
         ui.checkbox(&mut page.caption, tr!(line_of_parameters));
-        ui.checkbox(&mut view.hints, tr!(keep_hints));
         ui.horizontal_wrapped(|ui| {
             actions.push_if(ui.button(tr!(choose_a_font_file)).clicked(), Action::PickFile);
             if let Some((path, _)) = &self.font_file {
@@ -123,14 +125,14 @@ impl ExportDialog {
     }
 
     /// Each axis with its label and its range. The ranges are the window's own zoom, so the two always agree.
-    fn axes(&self, ui: &mut Ui, view: &mut View, actions: &mut Actions) {
+    fn axes(&self, ui: &mut Ui, view: &mut View, system: &System, actions: &mut Actions) {
         let rows: Vec<PlotKind> =
             self.view(view).shown_rows().into_iter().filter(|&row| row != PlotKind::Scene).collect();
         let timed = rows.iter().copied().find(|row| row.family() == Family::Timed);
         let mut axes = Vec::from_iter(timed.map(|kind| (tr!(time).to_owned(), kind, true)));
         for &row in &rows {
             match row.family() {
-                Family::Timed => axes.push((row.title().to_owned(), row, false)),
+                Family::Timed => axes.push((row.name_for(system), row, false)),
                 _ => axes.extend(
                     [(tr!(across), true), (tr!(upwards), false)]
                         .map(|(way, is_across)| (format!("{}: {way}", row.title()), row, is_across)),

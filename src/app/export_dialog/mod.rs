@@ -79,7 +79,7 @@ impl ExportDialog {
             view.rows = View::default().rows;
         }
         // The window sets scenes above overlaid plots, which one figure cannot.
-        if view.is_overlaid() && view.rows.len() > 1 {
+        if view.overlay == Some(true) && view.rows.len() > 1 {
             view.rows.retain(|&row| row != PlotKind::Scene);
         }
         view

@@ -12,10 +12,11 @@ use crate::base::text::number;
 use crate::document::FigureSettings;
 use crate::document::export::{self, Preparation};
 use crate::figure::{self, Drawing, Figure, Format, Ink, Point};
-use crate::plots::{Note, View};
+use crate::plots::{Note, PARTS, View};
 use crate::run::Setup;
 
 pub(super) struct Made {
+    asked: FigureSettings,
     pub settings: FigureSettings,
     pub figure: Figure,
     drawing: Drawing,
@@ -44,8 +45,8 @@ impl Preview {
         }
     }
 
-    fn make(&mut self, setup: &Arc<Setup>, settings: FigureSettings) -> Result<()> {
-        if self.made.as_ref().is_some_and(|made| made.settings == settings) {
+    fn make(&mut self, setup: &Arc<Setup>, mut settings: FigureSettings) -> Result<()> {
+        if self.made.as_ref().is_some_and(|made| made.asked == settings) {
             return Ok(());
         }
         let preparation = self.preparation.get_or_insert_with(|| Preparation::new(Arc::clone(setup)));
@@ -54,9 +55,16 @@ impl Preview {
             self.pending = Some((settings, fraction));
             return Ok(());
         }
-        let figure = preparation.figure(&settings);
+        let figure = export::refuse_if_empty(preparation.figure(&settings))?;
+        let asked = settings.clone();
+        // The window may hide a curve of another plot, which the command would refuse.
+        let is_known = |key: &str| PARTS.contains(&key) || preparation.curve_keys().iter().any(|known| known == key);
+        settings
+            .view
+            .hidden
+            .retain(|key| is_known(key) || key == "exact" || asked.view.quantity_named(key, &setup.scenario).is_some());
         let drawing = settings.page().sheet(&figure)?.lay_out(&figure);
-        self.made = Some(Made { settings, figure, drawing });
+        self.made = Some(Made { asked, settings, figure, drawing });
         self.texture = None;
         Ok(())
     }

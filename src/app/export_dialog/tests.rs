@@ -28,6 +28,21 @@ fn it_shows_the_command_for_what_is_on_screen() {
 }
 
 #[test]
+fn the_file_has_its_own_type_and_no_read_outs_unless_it_is_as_on_screen() {
+    let mut window = Window::new();
+    window.app().session.view.words.font = Some(crate::plots::Font::Serif);
+    window.click("Export…");
+    let figure = previewed(&mut window);
+    assert!(figure.typography.is_serif && figure.columns[0].readout.is_none());
+    window.0.get(egui_kittest::kittest::By::new().role(egui::Role::ComboBox).label("Plot")).click();
+    window.settle();
+    window.click("As on screen");
+    assert!(previewed(&mut window).columns[0].readout.is_some());
+    let session = &window.app().session;
+    assert!(!crate::plots::figure(session.timeline(), &session.view, &mut Default::default()).typography.is_serif);
+}
+
+#[test]
 fn a_range_that_is_typed_without_enter_is_in_the_file() {
     let folder = tempfile::tempdir().unwrap();
     let mut window = Window::new();
@@ -54,7 +69,7 @@ fn a_students_data_is_drawn_and_the_curves_stop_at_the_cursor() {
     window.click("Stop at the cursor, step 2");
     let figure = previewed(&mut window);
     let lengths = |label: &str| {
-        let series = figure.columns[0].panels[0].series().filter(|series| series.label == label);
+        let series = figure.columns[0].panels[0].series().filter(|series| series.label.starts_with(label));
         series.map(|series| series.shown_points().len()).collect::<Vec<usize>>()
     };
     assert_eq!((lengths("your data"), lengths("Explicit Euler")), (vec![4], vec![3]));

@@ -8,7 +8,7 @@ use super::ExportDialog;
 use super::choices::choice;
 use crate::app::field::live_text;
 use crate::base::i18n::tr;
-use crate::figure::{Ink, LegendPlace, Theme};
+use crate::figure::{Ink, LegendPlace, StepMarks, Theme};
 use crate::plots::{self, PlotKind, View, Words};
 use crate::scenario::Scenario;
 
@@ -42,13 +42,8 @@ impl ExportDialog {
             .iter()
             .enumerate()
             .map(|(lane, spec)| (spec.id(), spec.name(), plots::ink(scenario, lane)));
-        let has_formulas = view.y.len() > 1 && self.view(view).shown_rows().contains(&view.drawn_as(PlotKind::Formula));
-        let formulas = view
-            .y
-            .iter()
-            .enumerate()
-            .filter(|_| has_formulas)
-            .map(|(index, text)| (text.clone(), text.clone(), Ink::Quantity(index)));
+        let formulas =
+            plots::quantity_inks(scenario, &self.view(view)).into_iter().map(|(text, ink)| (text.clone(), text, ink));
         let reference = ("reference".to_owned(), tr!(the_reference_curve).to_owned(), Ink::Reference);
         let curves: Vec<(String, String, Ink)> = lanes.chain(formulas).chain([reference]).collect();
         let words = &mut view.words;
@@ -78,8 +73,23 @@ impl ExportDialog {
         ];
         let places: Vec<(LegendPlace, &str)> =
             LegendPlace::ALL.into_iter().map(|(place, _)| place).zip(names).collect();
-        Grid::new("legend").num_columns(2).show(ui, |ui| choice(ui, tr!(legend), &mut words.legend, &places));
-        if self.view(view).kind == PlotKind::Lanes {
+        let marks = [tr!(marks_while_they_fit), tr!(marks_always), tr!(marks_with_no_line), tr!(marks_never)];
+        let counts: Vec<String> = (1..=scenario.lanes().len()).map(|count| count.to_string()).collect();
+        let counts = (1..).map(Some).zip(counts.iter().map(String::as_str));
+        let has_columns = self.preview.made.as_ref().is_some_and(|made| made.figure.columns.len() > 1);
+        Grid::new("legend").num_columns(2).show(ui, |ui| {
+            choice(ui, tr!(legend), &mut view.words.legend, &places);
+            choice(ui, tr!(step_dots), &mut view.marks, &Vec::from_iter(StepMarks::ALL.into_iter().zip(marks)));
+            if has_columns {
+                choice(
+                    ui,
+                    tr!(columns_of_lanes),
+                    &mut view.columns,
+                    &Vec::from_iter([(None, tr!(automatic))].into_iter().chain(counts)),
+                );
+            }
+        });
+        if self.view(view).kind == PlotKind::Lanes && view.hints {
             for (key, name) in [(plots::READ_OUTS, tr!(show_read_outs)), (plots::DESCRIPTIONS, tr!(show_descriptions))]
             {
                 if ui.checkbox(&mut !view.hides(key), name).changed() {

@@ -56,7 +56,12 @@ pub(super) fn items<'a>(painter: &Painter, origin: Pos2, items: impl Iterator<It
                         return egui::epaint::CircleShape { center: at(centre), radius, fill, stroke }.into();
                     }
                     let corners = marker.corners().iter().map(|[dx, dy]| at(&[x + dx * radius, y + dy * radius]));
-                    Shape::convex_polygon(corners.collect(), fill, stroke)
+                    match corners.collect::<Vec<Pos2>>()[..] {
+                        [a, b, _, c, d, _] if *marker == Marker::Cross => {
+                            [[a, b], [c, d]].map(|ends| Shape::line_segment(ends, stroke)).to_vec().into()
+                        }
+                        ref corners => Shape::convex_polygon(corners.to_vec(), fill, stroke),
+                    }
                 }));
             }
             Item::Mesh(quads) => {

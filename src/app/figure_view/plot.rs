@@ -50,7 +50,7 @@ fn shape(marker: Marker) -> Option<MarkerShape> {
         Marker::Down => MarkerShape::Down,
         Marker::Left => MarkerShape::Left,
         Marker::Right => MarkerShape::Right,
-        Marker::Pentagon => return None,
+        Marker::Pentagon | Marker::Cross => return None,
     })
 }
 

@@ -23,6 +23,8 @@ use crate::scenario::Scenario;
 
 /// A file of up to so many bytes comes back after a restart.
 const MOST_REMEMBERED: usize = 300 << 10;
+/// So many names fill the field for the columns.
+const MOST_HINTED: usize = 5;
 
 #[derive(Default)]
 pub(crate) struct Homework {
@@ -44,11 +46,12 @@ pub(crate) struct Homework {
 }
 
 /// The student's scenario under the method that they are compared with, and their data over it.
-fn run_of(row: &MarkedRow) -> Option<Result<Session>> {
+fn run_of(row: &MarkedRow, is_of_a_class: bool) -> Option<Result<Session>> {
     let scenario = row.scenario.as_ref().filter(|_| row.report.has_data())?;
     let overlay = Scenario::from_stored(scenario).and_then(|scenario| feedback::overlay(&row.report, &scenario));
     Some(overlay.map(|(scenario, mut settings)| {
         settings.view.reveal = true;
+        settings.view.words.names.extend(is_of_a_class.then(|| ("data".to_owned(), tr!(handed_in).to_owned())));
         // The inspector then shows the step that went wrong.
         settings.view.step = row.report.verdict().first_bad_step.map(|step| step.saturating_sub(1));
         Session::new(Experiment { settings: Some(settings), ..Experiment::of(scenario) })
@@ -151,7 +154,8 @@ impl Homework {
         }
         if self.row.is_some() && self.one.keep_up(ctx, &of_one, &self.files) {
             let inspecting = self.run.as_ref().is_some_and(|run| run.inspecting);
-            self.run = self.one.rows().first().and_then(run_of).and_then(|run| actions.check(run));
+            let run = self.one.rows().first().and_then(|row| run_of(row, self.class.is_some()));
+            self.run = run.and_then(|run| actions.check(run));
             self.run.iter_mut().for_each(|run| run.inspecting = inspecting);
         }
     }
@@ -191,7 +195,9 @@ impl Homework {
                 .labelled_by(label.id)
                 .has_focus()
         };
-        let mut is_typing = field(ui, tr!(columns_label), &mut self.draft.columns, "t,x,v");
+        let unknowns = scenario.system().state_columns().iter().map(String::as_str);
+        let usual = ["t"].into_iter().chain(unknowns).take(MOST_HINTED).collect::<Vec<&str>>().join(",");
+        let mut is_typing = field(ui, tr!(columns_label), &mut self.draft.columns, &usual);
         let has_failed = self.class.as_ref().and_then(Results::latest).is_some_and(Result::is_err);
         if has_failed || !self.draft.id_column.is_empty() {
             is_typing |= field(ui, tr!(id_column_label), &mut self.draft.id_column, "ID");

@@ -20,7 +20,7 @@ pub(super) struct Question {
 }
 
 enum Work {
-    /// Since this time.
+    /// Until this time.
     Waiting(f64),
     Running(Task),
 }
@@ -36,16 +36,17 @@ impl Results {
     /// Works towards the answer to `question`. True if that has just arrived.
     pub(super) fn keep_up(&mut self, ctx: &Context, question: &Question, files: &[PackedFile]) -> bool {
         // The check of an earlier scenario would only take a processor from the frames.
-        self.work.take_if(|(asked, _)| asked != question);
+        let earlier = self.work.take_if(|(asked, _)| asked != question).map(|(asked, _)| asked);
         if self.answer_to(question).is_some() {
             return false;
         }
         ctx.request_repaint_after_secs(PAUSE as f32 / 4.0);
         let now = ctx.input(|input| input.time);
-        let may_be_dragged = self.answer.as_ref().is_some_and(|(asked, _)| asked.scenario != question.scenario);
-        let (_, work) = self.work.get_or_insert_with(|| (question.clone(), Work::Waiting(now)));
+        let before = earlier.as_ref().or(self.answer.as_ref().map(|(asked, _)| asked));
+        let pause = if before.is_some_and(|asked| asked.scenario != question.scenario) { PAUSE } else { 0.0 };
+        let (_, work) = self.work.get_or_insert_with(|| (question.clone(), Work::Waiting(now + pause)));
         match work {
-            Work::Waiting(since) if may_be_dragged && now < *since + PAUSE => false,
+            Work::Waiting(until) if now < *until => false,
             Work::Waiting(_) => {
                 let Question { scenario, instructions, row, .. } = question.clone();
                 let marking =
@@ -80,5 +81,23 @@ impl Results {
     /// How far the newer answer has come, if one is on its way.
     pub(super) fn progress(&self) -> Option<f32> {
         self.work.as_ref().map(|(_, work)| if let Work::Running(task) = work { task.fraction() } else { 0.0 })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_drag_starts_no_check_even_before_the_first_answer() {
+        let (ctx, mut results) = (Context::default(), Results::default());
+        let is_running = [0.1, 0.09, 0.08].map(|dt| {
+            let scenario = Scenario::builtin("oscillator").unwrap().with_dt(dt).unwrap();
+            let question =
+                Question { scenario, instructions: Instructions::default(), lang: Lang::current(), row: None };
+            results.keep_up(&ctx, &question, &[]);
+            matches!(results.work, Some((_, Work::Running(_))))
+        });
+        assert_eq!(is_running, [true, false, false]);
     }
 }

@@ -47,6 +47,7 @@ fn a_click_shows_that_students_own_run_and_leaves_the_scenario_alone() {
     window.finish_marking();
     assert!(window.shows("The data matches explicit-euler"));
     assert_eq!(stiffness(window.app().viewed().scenario()), 20.0);
+    assert_eq!(window.app().viewed().view.words.names["data"], "handed in");
     assert_eq!(*window.app().session.scenario(), before);
     // The next files are marked against the class's scenario, and not against Ann's.
     open(&mut window, &vec![("di.csv".into(), euler(20.0)), ("ed.csv".into(), euler(stiffness(&before)))]);
@@ -164,7 +165,7 @@ fn the_students_dots_lie_over_the_method_with_their_difference_beneath() {
     assert_eq!(position.series().last().unwrap().label, "your data");
     // After one step v is −0.1·K, with K = 20 for the student and 4π² for the scenario.
     let gap = difference.series().next().unwrap().points.get(1).unwrap()[1];
-    assert!(difference.y.label == "difference in v" && (gap - 0.1 * (TAU * TAU - 20.0)).abs() < 1e-6);
+    assert!(difference.y.label == "difference in v (m/s)" && (gap - 0.1 * (TAU * TAU - 20.0)).abs() < 1e-6);
 }
 
 #[test]
@@ -176,4 +177,15 @@ fn closing_the_homework_brings_the_users_own_plots_back() {
     assert_eq!(window.app().viewed().view.rows, [PlotKind::Position, PlotKind::Velocity]);
     window.click("Close");
     assert_eq!(window.app().viewed().view.rows, own);
+}
+
+#[test]
+fn the_presenter_reads_out_the_run_that_is_plotted() {
+    let mut window = Window::with("mine.csv", str::from_utf8(&euler(TAU * TAU)).unwrap());
+    window.finish_marking();
+    window.app().viewed_mut().seek(7);
+    let ctx = window.0.ctx.clone();
+    window.app().lessons.present(&ctx, true);
+    window.0.run_steps(3);
+    assert!(window.shows("step 7"));
 }

@@ -67,24 +67,25 @@ impl Lessons {
         if self.presenting { Style { type_size: size, line_width: 0.155 * size, ..desk } } else { desk }
     }
 
-    /// What stands round the plots in place of the bars and panels.
+    /// What stands round the plots in place of the bars and panels. `viewed` is the run that the plots show.
     pub(in crate::app) fn presenter_panels(
         &mut self,
         ui: &mut Ui,
         session: &Session,
+        viewed: &Session,
         sliders: &mut Sliders,
         actions: &mut Actions,
     ) {
         let size = type_size(ui);
         let frame = Frame::side_top_panel(ui.style());
         let foot = Panel::bottom("read-out").frame(frame.inner_margin(Margin::symmetric(16, 2)));
-        foot.resizable(false).show(ui, |ui| self.read_out(ui, size, session));
+        foot.resizable(false).show(ui, |ui| self.read_out(ui, size, viewed));
         if let Some(open) = &self.open {
             let room = ui.available_size();
             let view = &open.beat().view;
             let lanes = open.beat().scenario.lanes().len();
-            let in_lanes =
-                view.kind == PlotKind::Stability || !(view.is_overlaid() || view.kind.family() == Family::Study);
+            let in_lanes = view.kind == PlotKind::Stability
+                || !(view.is_overlaid(&open.beat().scenario) || view.kind.family() == Family::Study);
             let columns = if open.beat().inspect {
                 3
             } else if in_lanes {

@@ -44,7 +44,13 @@ fn settings_of_format_1_open_whole() {
         (session.scenario().steps(), view.time, view.axes[&position].y_range),
         (10, Some([0.0, 8.0]), Some([1.0, 600.0]))
     );
-    assert!(view.reveal && view.theory && view.is_overlaid() && camera.zoom == 2.0 && view.scene.trails == Some(true));
+    assert!(
+        view.reveal
+            && view.theory
+            && view.overlay == Some(true)
+            && camera.zoom == 2.0
+            && view.scene.trails == Some(true)
+    );
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::render::{Output, encode, figure};
+use super::render::{Output, encode, prepared};
 use super::{Rows, StepsFormat, write_steps};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::files::Put;
@@ -50,17 +50,19 @@ pub(crate) fn bundle(
         let mut view = View { kind, overlay, ..settings.view.clone() };
         view.words.notes.retain(|note| note.kind.is_some() || kind == settings.view.kind);
         let settings = FigureSettings { view, ..settings.clone() };
-        let figure = match settings.lang.scope(|| figure(scenario, &settings, &progress.part(index, parts))) {
+        let (picture, numbers) = (Output::Picture(format), Output::Csv { wide: false });
+        let figures = settings.lang.scope(|| {
+            let mut preparation = prepared(scenario, &settings, &progress.part(index, parts))?;
+            Ok::<_, Error>([preparation.figure_for(&settings, picture)?, preparation.figure_for(&settings, numbers)?])
+        });
+        let [figure, table] = match figures {
             // This scenario has no such plot.
             Err(error) if error.kind() == ErrorKind::Input => continue,
-            figure => figure?,
+            figures => figures?,
         };
-        put(
-            &format!("{}.{}", kind.id(), format.extension()),
-            &encode(&figure, scenario, &settings, Output::Picture(format))?,
-        )?;
+        put(&format!("{}.{}", kind.id(), format.extension()), &encode(&figure, scenario, &settings, picture)?)?;
         if kind != PlotKind::Scene {
-            put(&format!("{}.csv", kind.id()), &encode(&figure, scenario, &settings, Output::Csv { wide: false })?)?;
+            put(&format!("{}.csv", kind.id()), &encode(&table, scenario, &settings, numbers)?)?;
         }
     }
     let mut table = Vec::new();

@@ -61,7 +61,7 @@ pub(crate) fn command(
     for (key, value) in changes {
         flag("set", Some(format!("{key}={value}")));
     }
-    view_flags(&settings.view, &mut flag);
+    view_flags(&settings.view, &View::usual(scenario), &mut flag);
     word_flags(&settings.view.words, &mut flag);
     flag("style", Some(settings.style.id().to_owned()).filter(|_| settings.style != Default::default()));
     flag("size", settings.size.map(|size| size.to_string()));
@@ -73,17 +73,29 @@ pub(crate) fn command(
     PlotCommand { words, needs_file }
 }
 
-fn view_flags(view: &View, flag: &mut impl FnMut(&str, Option<String>)) {
+/// `usual` is what the command would draw with no flags.
+fn view_flags(view: &View, usual: &View, flag: &mut impl FnMut(&str, Option<String>)) {
     let default = View::default();
     let has_formulas = view.shown_rows().contains(&view.drawn_as(PlotKind::Formula));
     let range = |[low, high]: [f64; 2]| format!("{}:{}", exact(low), exact(high));
     // Formulas alone would choose the kind.
-    flag("kind", (view.kind != PlotKind::Lanes || has_formulas).then(|| view.kind.id().to_owned()));
+    flag("kind", (view.kind != PlotKind::Lanes || has_formulas).then(|| view.kind.key()));
+    let start = if view.kind == PlotKind::Lanes && view.axis.is_none() { usual } else { &default };
+    let has_own_rows = view.rows != start.rows
+        || (view.overlay.is_none() && start.overlay.is_some())
+        || (view.columns.is_none() && start.columns.is_some());
+    flag("rows", has_own_rows.then(|| view.rows.iter().map(|row| row.key()).collect::<Vec<_>>().join(",")));
     flag(
-        "rows",
-        (view.rows != default.rows).then(|| view.rows.iter().map(|row| row.id()).collect::<Vec<_>>().join(",")),
+        "columns",
+        view.columns.filter(|_| has_own_rows || view.columns != start.columns).map(|columns| columns.to_string()),
     );
-    flag("layout", view.overlay.map(|overlay| if overlay { "overlay" } else { "lanes" }.to_owned()));
+    flag("marks", (view.marks != default.marks).then(|| view.marks.id().to_owned()));
+    flag(
+        "layout",
+        view.overlay
+            .filter(|_| has_own_rows || view.overlay != start.overlay)
+            .map(|overlay| if overlay { "overlay" } else { "lanes" }.to_owned()),
+    );
     flag("axis", view.axis.and_then(|axis| ["x", "y", "z"].get(axis)).map(|&axis| axis.to_owned()));
     flag("step", view.step.map(|step| step.to_string()));
     flag("reveal", view.reveal.then(String::new));
@@ -102,7 +114,7 @@ fn view_flags(view: &View, flag: &mut impl FnMut(&str, Option<String>)) {
     flag("hints", view.hints.then(String::new));
     flag("x-range", view.time.map(|time| format!("time={}", range(time))));
     for (kind, axes) in &view.axes {
-        let named = |value: String| format!("{}={value}", kind.id());
+        let named = |value: String| format!("{}={value}", kind.key());
         flag("x-range", axes.x_range.map(range).map(named));
         flag("y-range", axes.y_range.map(range).map(named));
         flag("x-scale", axes.x_scale.map(|scale| scale.id().to_owned()).map(named));
@@ -113,7 +125,7 @@ fn view_flags(view: &View, flag: &mut impl FnMut(&str, Option<String>)) {
 
 fn word_flags(words: &Words, flag: &mut impl FnMut(&str, Option<String>)) {
     for (name, labels) in [("x-label", &words.x_labels), ("y-label", &words.y_labels)] {
-        labels.iter().for_each(|(kind, label)| flag(name, Some(format!("{}={label}", kind.id()))));
+        labels.iter().for_each(|(kind, label)| flag(name, Some(format!("{}={label}", kind.key()))));
     }
     for (name, entries) in [("name", &words.names), ("colour", &words.colours)] {
         entries.iter().for_each(|(curve, entry)| flag(name, Some(format!("{curve}:{entry}"))));
@@ -121,7 +133,7 @@ fn word_flags(words: &Words, flag: &mut impl FnMut(&str, Option<String>)) {
     words.notes.iter().for_each(|note| flag("note", Some(note.to_string())));
     flag("legend", (words.legend != Default::default()).then(|| words.legend.id().to_owned()));
     flag("math", words.math.then(String::new));
-    flag("font", (words.font == Font::Serif).then(|| "serif".to_owned()));
+    flag("font", words.font.map(|font| if font == Font::Serif { "serif" } else { "sans" }.to_owned()));
 }
 
 /// The `--set` flags that turn `source` into exactly the text of `scenario`, if there are any such.

@@ -6,20 +6,27 @@ use crate::base::error::{Error, Result};
 use crate::base::i18n::tr;
 use crate::base::progress::{Budget, Progress};
 use crate::document::FigureSettings;
-use crate::figure::{Drawing, Figure, Format, Item, Layer, beyond_pdflatex};
+use crate::figure::{Drawing, Figure, Format, Item, Layer, Look, beyond_pdflatex};
 use crate::plots::studies::Studies;
-use crate::plots::{self, Curves, Family, View};
+use crate::plots::{self, Curves, Family, Font, Medium, View};
 use crate::run::{Setup, Timeline};
 
 pub(crate) struct Preparation {
     timeline: Timeline,
     curves: Curves,
     studies: Studies,
+    /// The keys of the curves in the last figure, whether or not they were hidden.
+    curve_keys: Vec<String>,
 }
 
 impl Preparation {
     pub(crate) fn new(setup: Arc<Setup>) -> Self {
-        Self { timeline: Timeline::start(setup), curves: Curves::default(), studies: Studies::default() }
+        Self {
+            timeline: Timeline::start(setup),
+            curves: Curves::default(),
+            studies: Studies::default(),
+            curve_keys: Vec::new(),
+        }
     }
 
     pub(crate) fn setup(&self) -> &Arc<Setup> {
@@ -70,15 +77,23 @@ impl Preparation {
         Ok(())
     }
 
+    /// The names that the last figure's curves can be hidden by.
+    pub(crate) fn curve_keys(&self) -> &[String] {
+        &self.curve_keys
+    }
+
     /// With the user's title and data and the line of parameters, and without hidden curves in the legend.
     pub(crate) fn figure(&mut self, settings: &FigureSettings) -> Figure {
-        let view = &View { is_for_print: true, ..settings.view.clone() };
+        let medium = if settings.view.medium == Medium::Screen { Medium::Still } else { settings.view.medium };
+        let view = &View { medium, ..settings.view.clone() };
         let scenario = self.timeline.scenario();
         let mut figure = match view.kind.family() {
             Family::Study => self.studies.figure(self.timeline.setup(), view),
             _ => plots::figure(&self.timeline, view, &mut self.curves),
         };
         plots::overlay(&mut figure, scenario, view, &settings.data);
+        let curves = figure.panels().flat_map(|(_, panel)| panel.series()).filter(|series| !series.label.is_empty());
+        self.curve_keys = curves.map(|series| plots::curve_key(scenario, view, series)).collect();
         for panel in figure.panels_mut() {
             panel.layers.retain(|layer| !matches!(layer, Layer::Series(series) if series.hidden));
         }
@@ -88,10 +103,21 @@ impl Preparation {
             caption.extend(view.step.map(|step| tr!(shown_at_step_n, n = step.min(scenario.steps()))));
         }
         caption.retain(|part| !part.is_empty());
+        figure.typography.is_serif = view.words.font.map_or(settings.style != Look::Slides, |font| font == Font::Serif);
         figure.typography.font_file = settings.font_file;
         let title = if settings.title.is_empty() { figure.title.clone() } else { view.words.set(&settings.title) };
         figure.title(title).caption(caption.join(" · "))
     }
+}
+
+/// Refuses a figure with nothing in view, and gives the reason that it has written in place of its curves.
+pub(crate) fn refuse_if_empty(figure: Figure) -> Result<Figure> {
+    if !figure.is_empty() {
+        return Ok(figure);
+    }
+    let mut layers = figure.panels().flat_map(|(_, panel)| &panel.layers);
+    let note = layers.find_map(|layer| if let Layer::Note(text, _) = layer { Some(text.as_str()) } else { None });
+    Err(Error::input(tr!(the_figure_would_be_empty)).with_help(note.unwrap_or(tr!(check_ranges_and_hidden_curves))))
 }
 
 /// What a user should know about a figure before they publish it in this format.

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use super::Preparation;
+use super::{Preparation, refuse_if_empty};
 use crate::base::error::{Error, Result};
 use crate::base::i18n::tr;
 use crate::base::progress::Progress;
 use crate::document::{Experiment, FigureSettings};
 use crate::figure::{self, Animation, Figure, Format};
-use crate::plots::{self, PlotKind, View};
+use crate::plots::{self, Medium, PlotKind, View};
 use crate::run::Setup;
 use crate::scenario::Scenario;
 
@@ -37,12 +37,26 @@ impl Output {
     }
 }
 
-/// The finished figure, in the language of this thread.
-pub(crate) fn figure(scenario: &Scenario, settings: &FigureSettings, progress: &Progress) -> Result<Figure> {
+/// With all the work for a figure done.
+pub(super) fn prepared(scenario: &Scenario, settings: &FigureSettings, progress: &Progress) -> Result<Preparation> {
     let mut preparation = Preparation::new(Setup::new(scenario));
     preparation.check(settings)?;
     preparation.finish(&settings.view, progress)?;
-    Ok(preparation.figure(settings))
+    Ok(preparation)
+}
+
+/// The finished figure, in the language of this thread.
+pub(crate) fn figure(scenario: &Scenario, settings: &FigureSettings, progress: &Progress) -> Result<Figure> {
+    Ok(prepared(scenario, settings, progress)?.figure(settings))
+}
+
+impl Preparation {
+    /// The figure that a file is made from, unless that would be empty.
+    pub(super) fn figure_for(&mut self, settings: &FigureSettings, output: Output) -> Result<Figure> {
+        let mut settings = settings.clone();
+        settings.view.medium = if matches!(output, Output::Csv { .. }) { Medium::Table } else { Medium::Still };
+        refuse_if_empty(self.figure(&settings))
+    }
 }
 
 /// A figure that has been made already, as a file.
@@ -87,7 +101,10 @@ pub(crate) fn render_and_inspect(
         Output::Picture(Format::Gif) if settings.view.kind.family() != plots::Family::Study => {
             animate(scenario, settings, progress)
         }
-        _ => encode(&figure(scenario, settings, progress).inspect(inspect)?, scenario, settings, output),
+        _ => {
+            let figure = prepared(scenario, settings, progress)?.figure_for(settings, output).inspect(inspect)?;
+            encode(&figure, scenario, settings, output)
+        }
     })?;
     progress.report(1.0)?;
     Ok(bytes)
@@ -95,8 +112,11 @@ pub(crate) fn render_and_inspect(
 
 /// A figure of the whole run as SVG, in the notes style. `kind` is one that `springlab list` names.
 pub fn plot_svg(scenario: &Scenario, kind: &str) -> Result<String> {
-    let settings =
-        FigureSettings { view: View { kind: kind.parse()?, ..View::default() }, ..FigureSettings::default() };
+    let view = match kind.parse()? {
+        PlotKind::Lanes => View::usual(scenario),
+        kind => View { kind, ..View::default() },
+    };
+    let settings = FigureSettings { view, ..FigureSettings::default() };
     let bytes = render(scenario, &settings, Output::Picture(Format::Svg), &Progress::default())?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
@@ -107,12 +127,13 @@ fn animate(scenario: &Scenario, settings: &FigureSettings, progress: &Progress) 
     let view = &mut settings.view;
     view.step = None;
     view.reveal = false;
-    if view.kind == PlotKind::Lanes && view.rows == View::default().rows {
+    view.medium = Medium::Animation;
+    let has_usual_rows = view.rows == View::default().rows || view.rows == View::usual(scenario).rows;
+    if view.kind == PlotKind::Lanes && has_usual_rows && !view.rows.contains(&PlotKind::Scene) {
         view.rows.insert(0, PlotKind::Scene);
     }
-    let mut preparation = Preparation::new(Setup::new(scenario));
-    preparation.check(&settings)?;
-    preparation.finish(&settings.view, progress)?;
+    let mut preparation = prepared(scenario, &settings, progress)?;
+    refuse_if_empty(preparation.figure(&settings))?;
     let stride = scenario.steps().div_ceil(MOST_FRAMES).max(1);
     let frames = scenario.steps().div_ceil(stride) as usize + 1;
     let animation =

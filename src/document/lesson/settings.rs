@@ -58,7 +58,7 @@ impl BeatSettings {
         let fresh = root.get("scenario", |field| named(field.text()?, (text, span), folder, writer))?;
         let scenario = changed(fresh.as_ref().unwrap_or(&self.scenario), table, text, folder)?;
         let inherited = if fresh.is_some() { View::opening(scenario.system()) } else { self.view.clone() };
-        let mut view = view::read(&root, View { reveal: false, ..inherited }, text)?;
+        let mut view = view::read(&root, View { reveal: false, ..inherited }, scenario.system(), text)?;
         let warnings = view.mend_formulas(scenario.system());
         let scenario = scenario.noting(warnings);
 

@@ -9,21 +9,22 @@ use crate::base::text::names;
 use crate::formula;
 use crate::plots::{PlotKind, View};
 use crate::scenario::{Field, Section};
+use crate::system::System;
 
-pub(super) fn read(root: &Section, inherited: View, text: &str) -> Result<View> {
+pub(super) fn read(root: &Section, inherited: View, system: &System, text: &str) -> Result<View> {
     let is_list = root.item("show").is_some_and(Item::is_array);
-    let mut view = root.get("show", |field| shown(field, is_list))?.unwrap_or(inherited);
+    let mut view = root.get("show", |field| shown(field, is_list, system))?.unwrap_or(inherited);
     if let Some(item) = root.item("view") {
         let wrong = || Error::input(tr!(write_this_as_a_table, heading = "[view]"));
-        merge(&mut view, item.as_table_like().ok_or_else(|| root.blame_key("view", wrong()))?, &[], text)?;
+        merge(&mut view, item.as_table_like().ok_or_else(|| root.blame_key("view", wrong()))?, &[], (system, text))?;
         view.words.check("").map_err(|error| root.blame_key("view", error.unplaced()))?;
     }
     Ok(view)
 }
 
 /// A list is the rows of the lanes, and one name is a kind that fills the figure.
-fn shown(field: Field, is_list: bool) -> Result<View> {
-    let kind = |field: Field| field.text()?.parse::<PlotKind>().map_err(|error| field.blame(error));
+fn shown(field: Field, is_list: bool, system: &System) -> Result<View> {
+    let kind = |field: Field| PlotKind::read(field.text()?, system).map_err(|error| field.blame(error));
     if !is_list {
         return Ok(View { kind: kind(field)?, ..View::default() });
     }
@@ -38,17 +39,17 @@ fn shown(field: Field, is_list: bool) -> Result<View> {
 }
 
 /// Sets one key at a time, so that a fault can be placed.
-fn merge(view: &mut View, table: &dyn TableLike, path: &[&str], text: &str) -> Result<()> {
+fn merge(view: &mut View, table: &dyn TableLike, path: &[&str], (system, text): (&System, &str)) -> Result<()> {
     for (typed, item) in table.iter() {
         let here = |error: Error| error.at(text, table.key(typed).and_then(|key| key.span()).unwrap_or(0..0));
         let key = match path {
-            ["axes" | "x_labels" | "y_labels"] => typed.parse::<PlotKind>().map_err(here)?.id().into(),
+            ["axes" | "x_labels" | "y_labels"] => view.row_named(typed, system).map_err(here)?.key(),
             ["names" | "colours"] => typed.to_owned(),
             _ => names::fold(typed).replace("colors", "colours"),
         };
         let path = [path, &[key.as_str()]].concat();
         match item.as_table_like() {
-            Some(inner) => merge(view, inner, &path, text)?,
+            Some(inner) => merge(view, inner, &path, (system, text))?,
             _ => *view = with(view, &path, item_as_json(path[0], item)).map_err(here)?,
         }
     }
@@ -125,7 +126,7 @@ fn json(value: &Value) -> Json {
             (Ok(number), _) => number.into(),
             (_, word @ ("true" | "false")) => (word == "true").into(),
             (_, axis @ ("x" | "y" | "z")) => "xyz".find(axis).into(),
-            (_, word) => word.parse::<PlotKind>().map_or(word, |kind| kind.id()).into(),
+            (_, word) => text.value().parse::<PlotKind>().map_or(word.to_owned(), PlotKind::key).into(),
         },
         other => other.to_string().into(),
     }

@@ -16,6 +16,8 @@ pub(super) const TICK_LENGTH: f64 = 0.25;
 pub(super) const TICK_GAP: f64 = 0.45;
 /// The room that x tick labels take under the frame.
 pub(super) const TICK_DEPTH: f64 = 1.45;
+/// What an automatic range leaves free at each end, as a part of the data's, along x and y.
+pub(super) const MARGINS: [f64; 2] = [0.05, 0.07];
 /// Shades of the border and the grid, from 0 for the background to 1 for text.
 pub(in crate::figure) const BORDER: f32 = 0.45;
 pub(in crate::figure) const GRID: f32 = 0.08;
@@ -38,8 +40,8 @@ fn widened(mapping: Mapping, factor: f64) -> Mapping {
 /// above and below the data.
 pub(super) fn frame(id: PanelId, panel: &Panel, covers: [Cover; 2], rect: Rect, inset: bool, em: f64) -> Frame {
     let tick_size = TICK_TYPE * em;
-    let mut x = mapping(&panel.x, covers[0].range(&panel.x, 0.05), [rect.min[0], rect.max[0]]);
-    let mut y = mapping(&panel.y, covers[1].range(&panel.y, 0.07), [rect.max[1], rect.min[1]]);
+    let mut x = mapping(&panel.x, covers[0].range(&panel.x, MARGINS[0]), [rect.min[0], rect.max[0]]);
+    let mut y = mapping(&panel.y, covers[1].range(&panel.y, MARGINS[1]), [rect.max[1], rect.min[1]]);
     if panel.equal_aspect {
         let per_page = |m: &Mapping| (m.scale.forward(m.range[1]) - m.scale.forward(m.range[0])) / m.length();
         let ratio = per_page(&y) / per_page(&x);
@@ -65,7 +67,7 @@ pub(super) fn frame(id: PanelId, panel: &Panel, covers: [Cover; 2], rect: Rect, 
         spaced(y, y.ends.map(|end| y.value(middle + (end - middle) * inner)), 2.5)
     } else {
         let dense = if y.scale == Scale::Linear { 1.0 } else { 1.3 };
-        spaced(y, y.range, dense * (rect.height() / (3.4 * em) + 1.0).clamp(2.8, 7.0))
+        spaced(y, y.range, (dense * (rect.height() / (3.4 * em) + 1.0).max(2.8)).min(7.0))
     };
     Frame {
         id,
@@ -74,6 +76,8 @@ pub(super) fn frame(id: PanelId, panel: &Panel, covers: [Cover; 2], rect: Rect, 
         y,
         ticks: [Ticks::default(), up],
         tick_size,
+        has_x_label: false,
+        overhang: 0.0,
         content: 0..0,
         labels_from: 0,
         layers: Vec::new(),
@@ -84,7 +88,7 @@ pub(super) fn frame(id: PanelId, panel: &Panel, covers: [Cover; 2], rect: Rect, 
 fn label_middle(frame: &Frame, (value, label): &(f64, String)) -> (f64, f64) {
     let half = Font::regular(frame.tick_size).width(label) / 2.0;
     // A single digit may overhang. More would run into the next lane's first label.
-    let room = frame.rect.grown(if half < 0.35 * frame.tick_size { half } else { 0.0 });
+    let room = frame.rect.grown(if half < 0.35 * frame.tick_size { half } else { frame.overhang });
     (frame.x.page(*value).min(room.max[0] - half).max(room.min[0] + half), half)
 }
 

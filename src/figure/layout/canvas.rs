@@ -1,12 +1,26 @@
 //! The list of marks being made, with the sizes and colours to make them in.
 
+use std::collections::HashMap;
+
 use crate::figure::drawing::{Anchor, Drawing, Item, Stroke, Text};
 use crate::figure::ink::{Colour, Ink, Paint, Palette};
 use crate::figure::metrics::{Block, Font, LEADING};
-use crate::figure::model::Figure;
+use crate::figure::model::{Figure, PanelId};
+use crate::figure::pattern::Marker;
 use crate::figure::points::Point;
 use crate::figure::style::Style;
 use crate::figure::typography;
+
+/// How a series is drawn, for the legend to show the same.
+#[derive(Clone)]
+pub(super) struct Key {
+    pub stroke: Stroke,
+    pub has_line: bool,
+    /// With whether it is hollow.
+    pub marker: (Marker, bool),
+    /// The radius of its dots, if it has any.
+    pub dots: Option<f64>,
+}
 
 pub(super) struct Canvas {
     pub drawing: Drawing,
@@ -15,6 +29,8 @@ pub(super) struct Canvas {
     pub em: f64,
     /// The width of a curve.
     pub line: f64,
+    /// By panel and place among its layers.
+    pub keys: HashMap<(PanelId, usize), Key>,
 }
 
 impl Canvas {
@@ -22,7 +38,7 @@ impl Canvas {
         let em = style.type_size * scale;
         let line = style.line_width * scale;
         let theme = Palette { theme: style.theme, chosen: figure.colours.clone() };
-        Self { drawing: Drawing::new(size, style.theme, Vec::new()), theme, em, line }
+        Self { drawing: Drawing::new(size, style.theme, Vec::new()), theme, em, line, keys: HashMap::new() }
     }
 
     /// `width` is in widths of a curve.
@@ -48,12 +64,12 @@ impl Canvas {
         }
     }
 
-    /// The ink's own marker. A rim of background sets it off from what lies beneath.
-    pub(super) fn markers(&mut self, centres: Vec<Point>, paint: Paint, radius: f64, rim: bool) {
-        let (marker, hollow) = paint.ink.marker();
-        let colour = self.theme.colour(paint);
+    /// A rim of background sets them off from what lies beneath.
+    pub(super) fn markers(&mut self, centres: Vec<Point>, key: &Key, radius: f64, rim: bool) {
+        let ((marker, is_hollow), colour) = (key.marker, key.stroke.colour);
         let background = self.theme.colour(Ink::Background);
-        let (fill, edge) = match hollow {
+        let (fill, edge) = match is_hollow {
+            _ if marker == Marker::Cross => (colour, Some(Stroke::solid(colour, (0.4 * radius).min(self.line)))),
             true => (background, Some(Stroke::solid(colour, 0.45 * radius))),
             false => (colour, rim.then(|| Stroke::solid(background, 0.25 * radius))),
         };

@@ -1,34 +1,44 @@
 //! Placing the frames: columns wrapped into bands, with room for every label between them.
 
+use std::ops::Range;
+
 use super::axes::{self, TICK_DEPTH, TICK_GAP};
 use super::canvas::Canvas;
 use super::layers;
 use super::ranges::{Ranges, linked};
+use super::shape::{self, MOST_ACROSS};
 use super::words::{self, Headings};
 use crate::figure::drawing::{Anchor, Frame, Rect};
 use crate::figure::ink::Ink;
+use crate::figure::layer::Series;
 use crate::figure::metrics::{Block, Font};
 use crate::figure::model::{Figure, Panel, PanelId};
 use crate::figure::points::Point;
 
 /// Lengths in type sizes.
-const COLUMN_GAP: f64 = 0.9;
+const COLUMN_GAP: f64 = 1.1;
 const ROW_GAP: f64 = 0.7;
 const BAND_GAP: f64 = 0.7;
 const X_LABEL: f64 = 1.3;
 /// A frame any narrower makes the columns wrap or the type shrink.
 const NARROWEST: f64 = 6.0;
+/// Of a picture of orbits in a plane whose units differ: its width over its height, if its column is much wider.
+const WIDEST_LOOP: f64 = 1.5;
 /// Lanes narrower than this have no room for y tick labels between them.
 const INSET_BELOW: f64 = 21.0;
 
 pub(super) struct Grid<'a> {
     figure: &'a Figure,
+    /// Those of the figure's rows that it holds.
+    rows: Range<usize>,
     area: Rect,
     em: f64,
     per_band: usize,
     /// The room to the left of each frame of a band.
     gutters: Vec<f64>,
     headings: Headings,
+    /// For each of its rows: the shape that its frames take.
+    aspects: Vec<Option<f64>>,
     cells: Vec<Cell<'a>>,
 }
 
@@ -41,25 +51,52 @@ struct Cell<'a> {
     y_label: Block,
 }
 
+/// The label of the x axis that all the lanes end in, if they do.
+fn common_x_label(figure: &Figure) -> Option<&str> {
+    let last = |column| Some(&figure.panel(PanelId { column, row: figure.rows.len().checked_sub(1)? })?.x);
+    let first = last(0).filter(|axis| !axis.hidden && !axis.label.is_empty() && !figure.tiled)?;
+    (1..figure.columns.len())
+        .all(|column| last(column).is_some_and(|axis| axis.label == first.label))
+        .then_some(&first.label)
+}
+
 /// Whether the lanes end in one short x label, which leaves the right of its line empty.
 pub(super) fn has_spare_corner(figure: &Figure, area: Rect, em: f64) -> bool {
-    let last = |column| Some(&figure.panel(PanelId { column, row: figure.rows.len().checked_sub(1)? })?.x);
-    let Some(first) = last(0).filter(|axis| !axis.hidden && !axis.label.is_empty()) else { return false };
-    let alike = (1..figure.columns.len()).all(|column| last(column) == Some(first));
-    alike && !figure.tiled && figure.columns.len() > 1 && Font::regular(em).width(&first.label) < 0.35 * area.width()
+    let is_short = |label: &str| Font::regular(em).width(label) < 0.35 * area.width();
+    common_x_label(figure).is_some_and(is_short) && figure.columns[0].heading.is_some()
 }
 
 impl<'a> Grid<'a> {
     /// `None` if the frames would be too small for the type.
-    pub(super) fn new(figure: &'a Figure, ranges: &Ranges, area: Rect, em: f64) -> Option<Self> {
+    pub(super) fn new(figure: &'a Figure, rows: Range<usize>, ranges: &Ranges, area: Rect, em: f64) -> Option<Self> {
         let count = figure.columns.len();
         let least =
             |per_band: usize| (0..per_band).map(|place| if place == 0 { 0.3 } else { COLUMN_GAP } * em).collect();
         let gutters = least(count);
-        let mut grid =
-            Self { figure, area, em, per_band: count, gutters, headings: Headings::default(), cells: vec![] };
+        // On the screen a scene keeps all its room, which is where hands work.
+        let has_axes = |row: usize| figure.panels().any(|(id, panel)| id.row == row && !panel.x.hidden);
+        let aspects = rows
+            .clone()
+            .map(|row| shape::aspect(figure, ranges, row).filter(|_| has_axes(row) || !figure.is_like_the_screen))
+            .collect();
+        let mut grid = Self {
+            figure,
+            rows,
+            area,
+            em,
+            per_band: count,
+            gutters,
+            headings: Headings::default(),
+            aspects,
+            cells: vec![],
+        };
         let mut widths: Vec<usize> = (1..=count).map(|bands| count.div_ceil(bands)).collect();
         widths.dedup();
+        match figure.across {
+            Some(_) => widths = vec![shape::usual_across(figure)],
+            // More than so many stand side by side only on a page that is too low for anything else.
+            None => widths.sort_by_key(|&width| if width > MOST_ACROSS && !figure.tiled { width } else { 0 }),
+        }
         let mut best: Option<(usize, f64)> = None;
         for per_band in widths {
             grid.per_band = per_band;
@@ -70,7 +107,7 @@ impl<'a> Grid<'a> {
             }
             grid.headings = Headings::new(figure, width, em);
             let Some(heights) = grid.heights() else { continue };
-            let side = heights.iter().sum::<f64>().min(width / 1.15);
+            let side = heights.iter().sum::<f64>().min(width / grid.aspects[0].unwrap_or(1.15));
             // On an upright page, one band of lanes would be slivers.
             let is_sliver = |best: f64| area.height() > area.width() && best < NARROWEST * 1.2 * em && side > best;
             if best.is_none_or(|(_, best)| (figure.tiled && side > best) || is_sliver(best)) {
@@ -91,14 +128,21 @@ impl<'a> Grid<'a> {
         None
     }
 
-    /// The top right corner of the line that holds the first band's lowest x label.
+    /// The top right corner of the line that holds the first x label under a band.
     pub(super) fn spare_corner(&self) -> Option<Point> {
-        let lowest = self.cells.iter().rfind(|cell| cell.frame.id.column == 0)?;
+        let column = if self.labels_x_once() { self.figure.columns.len() - 1 } else { 0 };
+        let lowest = self.cells.iter().rfind(|cell| cell.frame.id.column == column)?;
         Some([self.area.max[0] - 0.2 * self.em, lowest.frame.rect.max[1] + (TICK_DEPTH - 0.05) * self.em])
     }
 
+    /// A frame with no neighbour has room for half a tick label of three digits, and so has each of a pair in a picture.
+    fn overhang(&self) -> f64 {
+        if self.per_band == 1 || (self.per_band == 2 && !self.figure.is_like_the_screen) { 0.8 * self.em } else { 0.0 }
+    }
+
     fn frame_width(&self) -> f64 {
-        (self.area.width() - 0.2 * self.em - self.gutters.iter().sum::<f64>()) / self.per_band as f64
+        (self.area.width() - (0.2 * self.em).max(self.overhang() - 0.3 * self.em) - self.gutters.iter().sum::<f64>())
+            / self.per_band as f64
     }
 
     fn frame_left(&self, column: usize) -> f64 {
@@ -106,8 +150,30 @@ impl<'a> Grid<'a> {
         self.area.min[0] + self.gutters[..=place].iter().sum::<f64>() + place as f64 * self.frame_width()
     }
 
+    /// Whether the lanes wrap, and only the last band has the x label that they all end in.
+    fn labels_x_once(&self) -> bool {
+        self.figure.columns.len() > self.per_band && common_x_label(self.figure).is_some() && self.headings.foot == 0.0
+    }
+
+    /// Whether only the last band has the ticks of that axis too, as every lane has the same ones under it there.
+    fn numbers_x_once(&self) -> bool {
+        let mut last = self.row(self.rows.end - 1).map(|(_, panel)| panel);
+        let is_alike = |panel: &Panel, first: &Panel| {
+            panel.x == first.x && !panel.equal_aspect && !(panel.zoomed_out && panel.x.is_automatic())
+        };
+        self.labels_x_once()
+            && self.figure.columns.len().is_multiple_of(self.per_band)
+            && last.next().is_some_and(|first| is_alike(first, first) && last.all(|panel| is_alike(panel, first)))
+    }
+
+    /// Of the room under the last row, what only the last band needs, in type sizes.
+    fn spared(&self) -> f64 {
+        f64::from(self.labels_x_once()) * X_LABEL + f64::from(self.numbers_x_once()) * TICK_DEPTH
+    }
+
     fn band_pitch(&self) -> f64 {
-        (self.area.height() + BAND_GAP * self.em) / self.figure.columns.len().div_ceil(self.per_band) as f64
+        (self.area.height() + (BAND_GAP - self.spared()) * self.em)
+            / self.figure.columns.len().div_ceil(self.per_band) as f64
     }
 
     fn band_top(&self, column: usize) -> f64 {
@@ -131,22 +197,49 @@ impl<'a> Grid<'a> {
             (true, true) => TICK_DEPTH,
             (true, false) => TICK_DEPTH + X_LABEL,
         };
-        let gap = if row + 1 < self.figure.rows.len() { ROW_GAP } else { 0.2 };
+        let gap = if row + 1 < self.rows.end { ROW_GAP } else { 0.2 - self.spared() };
         (self.row(row).map(depth).fold(0.0, f64::max) + gap) * self.em
     }
 
     /// Of each row's frames, unless one is too low.
     fn heights(&self) -> Option<Vec<f64>> {
-        let rows = &self.figure.rows;
         let words = self.headings.height() + self.headings.foot + BAND_GAP * self.em;
-        let free = self.band_pitch() - words - (0..rows.len()).map(|row| self.depth(row)).sum::<f64>();
-        let weights = rows.iter().map(|row| f64::from(row.weight).max(0.05));
+        let free = self.band_pitch() - words - self.rows.clone().map(|row| self.depth(row)).sum::<f64>();
+        let weights = self.figure.rows[self.rows.clone()].iter().map(|row| f64::from(row.weight).max(0.05));
         let total: f64 = weights.clone().sum();
-        let height = |(row, weight): (usize, f64)| {
-            let lowest = if self.row(row).all(|(_, panel)| panel.y.hidden) { 1.5 } else { 4.2 };
-            Some(free * weight / total).filter(|height| *height >= lowest * self.em)
-        };
-        weights.enumerate().map(height).collect()
+        let mut heights: Vec<f64> = weights.map(|weight| free * weight / total).collect();
+        let lowest = |row: usize| if self.row(row).all(|(_, panel)| panel.y.hidden) { 1.5 } else { 4.2 } * self.em;
+        if self.rows.clone().zip(&heights).any(|(row, height)| *height < lowest(row)) {
+            return None;
+        }
+        // A plane takes no more height than its shape needs, and the other rows share the rest.
+        let mut spare = 0.0;
+        for (row, (height, aspect)) in self.rows.clone().zip(heights.iter_mut().zip(&self.aspects)) {
+            let needed = aspect.map_or(*height, |aspect| (self.frame_width() / aspect).clamp(lowest(row), *height));
+            spare += std::mem::replace(height, needed) - needed;
+        }
+        let others = self.aspects.iter().filter(|aspect| aspect.is_none()).count();
+        for (height, _) in heights.iter_mut().zip(&self.aspects).filter(|(_, aspect)| aspect.is_none()) {
+            *height += spare / others as f64;
+        }
+        Some(heights)
+    }
+
+    /// The width of a row's frames. A plane keeps that of its column, unless much of it would be empty.
+    fn width_of(&self, row: usize, height: f64) -> f64 {
+        let slack = if self.rows.len() > 1 { 1.5 } else { 1.15 };
+        let is_a_loop = |series: &Series| series.directed && !series.points.sorted();
+        let widest = self
+            .row(row)
+            .any(|(_, panel)| panel.series().any(is_a_loop))
+            .then_some(WIDEST_LOOP)
+            .filter(|_| !self.figure.is_like_the_screen);
+        let has_axes = self.row(row).any(|(_, panel)| !panel.x.hidden);
+        let own = self.aspects[row - self.rows.start]
+            .filter(|_| has_axes)
+            .or(widest)
+            .map(|aspect| (aspect * height).max(0.75 * NARROWEST * self.em));
+        own.filter(|own| slack * own < self.frame_width()).unwrap_or(self.frame_width())
     }
 
     /// Makes the frames for the present gutters, and returns the gutters that their labels need.
@@ -162,12 +255,15 @@ impl<'a> Grid<'a> {
         let mut cells: Vec<Cell<'a>> = Vec::new();
         let mut needed = vec![0.0f64; self.per_band];
         let mut top = self.headings.height();
-        for (row, height) in self.heights()?.into_iter().enumerate() {
+        for (row, height) in self.rows.clone().zip(self.heights()?) {
             let shared = figure.rows[row].shared_y;
+            let own_width = self.width_of(row, height);
             for (id, panel) in self.row(row) {
-                let rect = Rect::new([self.frame_left(id.column), self.band_top(id.column) + top], [width, height]);
+                let left = self.frame_left(id.column) + (width - own_width) / 2.0;
+                let rect = Rect::new([left, self.band_top(id.column) + top], [own_width, height]);
                 let inset = narrow && !shared && !panel.equal_aspect;
-                let frame = axes::frame(id, panel, ranges.get(id), rect, inset, em);
+                let frame =
+                    Frame { overhang: self.overhang(), ..axes::frame(id, panel, ranges.get(id), rect, inset, em) };
                 let first = id.column % self.per_band == 0;
                 let left = cells.last().filter(|left| !first && left.frame.id.row == row);
                 let same_scale = |left: &Cell<'_>| {
@@ -178,10 +274,19 @@ impl<'a> Grid<'a> {
                 let named = !panel.y.hidden && left.is_none_or(|left| left.panel.y.label != panel.y.label);
                 let label = if named { panel.y.label.as_str() } else { "" };
                 let y_label = words::y_label(label, height + 0.4 * em, em);
+                // A label of ordinary length that has shrunk this far is about to be broken up, so all the type shrinks.
+                if !figure.is_like_the_screen && label.len() < 60 && y_label.font.size < 0.7 * em {
+                    return None;
+                }
                 // The ticks of a frame that zooms out keep changing, so it has room for long ones from the start.
-                let widest = axes::label_width(&frame).max(if panel.zoomed_out { 2.6 * em } else { 0.0 });
+                let widest = axes::label_width(&frame).max(if panel.zoomed_out && figure.is_like_the_screen {
+                    2.6 * em
+                } else {
+                    0.0
+                });
                 let numbers = if numbered { widest + TICK_GAP * em } else { 0.0 };
                 let room = numbers + y_label.height() + if first { 0.2 * em } else { 0.6 * em };
+                let room = if first || panel.x.hidden { room } else { room.max(2.5 * self.overhang()) };
                 // Whole steps keep the frames still while labels change a little.
                 let slot = &mut needed[id.column % self.per_band];
                 *slot = slot.max((room / (0.3 * em)).ceil() * 0.3 * em);
@@ -219,21 +324,23 @@ impl<'a> Grid<'a> {
             };
             last_x = Some((panel, frame.clone()));
             let inside = if inset { frame.ticks[1].major.clone() } else { Vec::new() };
-            let shown = [self.shows_x(frame.id, panel), numbered];
+            let is_in_the_last_band = column / self.per_band == (self.figure.columns.len() - 1) / self.per_band;
+            let has_a_band_below = frame.id.row + 1 == self.rows.end && !is_in_the_last_band;
+            let shown = [self.shows_x(frame.id, panel) && !(has_a_band_below && self.numbers_x_once()), numbered];
             for (ticks, _) in frame.ticks.iter_mut().zip(shown).filter(|(_, shown)| !shown) {
                 for (_, label) in ticks.major.iter_mut() {
                     label.clear();
                 }
             }
-            if shown[0] {
+            frame.has_x_label = shown[0] && !(has_a_band_below && self.labels_x_once());
+            if frame.has_x_label {
                 self.x_label(canvas, &frame, panel);
             }
 
             axes::draw(canvas, &frame, panel);
             let start = canvas.drawing.items.len();
-            axes::draw_zero(canvas, &frame);
             let mut drawn = Vec::new();
-            frame.labels_from = layers::draw(canvas, &frame, panel, &inside, &mut drawn);
+            frame.labels_from = layers::draw(canvas, &frame, (self.figure, panel), &inside, &mut drawn);
             frame.layers = drawn;
             frame.content = start..canvas.drawing.items.len();
             canvas.drawing.panels.push(frame);
@@ -251,7 +358,7 @@ impl<'a> Grid<'a> {
             if beside.last().is_some_and(|(id, _)| *id != frame.id) {
                 return;
             }
-            span.min[0] = self.frame_left(0);
+            span.min[0] -= self.frame_left(frame.id.column) - self.frame_left(0);
         }
         let at = [span.centre()[0], span.max[1] + TICK_DEPTH * self.em];
         canvas.block(&font.fit_lines(&panel.x.label, span.width(), 1), at, Anchor::Middle, Ink::Text);

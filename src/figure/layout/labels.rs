@@ -7,6 +7,7 @@ use crate::figure::clip;
 use crate::figure::drawing::{Anchor, Frame, Item, Rect};
 use crate::figure::ink::Ink;
 use crate::figure::metrics::{Block, Font};
+use crate::figure::pattern::Marker;
 use crate::figure::points::Point;
 
 /// Where a text would like to be.
@@ -20,7 +21,6 @@ pub(super) enum LabelPlace {
 pub(super) struct LabelRequest {
     pub text: String,
     pub ink: Ink,
-    pub bold: bool,
     pub place: LabelPlace,
 }
 
@@ -28,8 +28,13 @@ impl LabelPlace {
     /// Along the frame's top, along its foot, or in the middle.
     pub(super) fn anywhere(frame: &Rect) -> Self {
         let spots = [[0.5, 0.0], [1.0, 0.0], [0.0, 0.0], [0.5, 1.0], [1.0, 1.0], [0.0, 1.0], [1.0, 0.5], [0.5, 0.5]];
+        Self::at_parts_of(frame, &spots)
+    }
+
+    /// Inside a frame, at one of these parts of its width and height.
+    pub(super) fn at_parts_of(frame: &Rect, spots: &[[f64; 2]]) -> Self {
         let at = |[x, y]: [f64; 2]| [frame.min[0] + x * frame.width(), frame.min[1] + y * frame.height()];
-        Self::OneOf(spots.map(|spot| (at(spot), spot)).to_vec())
+        Self::OneOf(spots.iter().map(|&spot| (at(spot), spot)).collect())
     }
 
     fn spots(&self, em: f64) -> Vec<(Point, [f64; 2])> {
@@ -48,15 +53,20 @@ impl LabelPlace {
     }
 }
 
-/// How many kinds of mark a box would cover.
+/// What it costs to cover a mark that is not faint. A faint one, such as a field of slopes, costs 1.
+pub(super) const STRONG: usize = 4;
+
+/// The cost of the kinds of mark that a box would cover.
 pub(super) fn covered(items: &[Item], rect: &Rect) -> usize {
     let crosses = |path: &Vec<Point>| path.windows(2).any(|pair| clip::segment(pair[0], pair[1], rect).is_some());
     let hit = |item: &&Item| match item {
         Item::Lines { paths, .. } => paths.iter().any(crosses),
         Item::Markers { centres, radius, .. } => centres.iter().any(|centre| rect.grown(*radius).contains(*centre)),
-        _ => false,
+        Item::Mesh(quads) => quads.iter().any(|([from, _, to, _], _)| clip::segment(*from, *to, rect).is_some()),
+        Item::Area { .. } | Item::Text(_) => false,
     };
-    items.iter().filter(hit).count()
+    let is_faint = |item: &Item| matches!(item, Item::Lines { stroke, series: None, .. } if stroke.colour.alpha < 160);
+    items.iter().filter(hit).map(|item| if is_faint(item) { 1 } else { STRONG }).sum()
 }
 
 /// Places the requests in order, over the marks in `under` and clear of what is `taken`. One that finds no room is left out.
@@ -68,10 +78,17 @@ pub(super) fn draw(
     mut taken: Vec<Rect>,
 ) {
     let em = canvas.em;
-    let room = frame.rect.grown(-0.08 * em);
+    // A small frame has no room to spare for a margin.
+    let room = frame.rect.grown(-(0.02 * frame.rect.height()).clamp(0.08 * em, 0.35 * em));
 
-    for LabelRequest { text, ink, bold, place } in requests {
-        let font = Font { size: frame.tick_size, bold };
+    // Nothing may hide the triangle where a curve leaves.
+    for item in &canvas.drawing.items[under.clone()] {
+        if let Item::Markers { centres, marker: Marker::Up | Marker::Down | Marker::Left | Marker::Right, .. } = item {
+            taken.extend(centres.iter().map(|centre| Rect::new(*centre, [0.0; 2]).grown(0.25 * em)));
+        }
+    }
+    for LabelRequest { text, ink, place } in requests {
+        let font = Font::regular(frame.tick_size);
         let block: Block = font.fit(&text, [room.width() - 0.5 * em, room.height().min(4.0 * em)]);
         if block.lines.is_empty() {
             continue;
@@ -87,8 +104,9 @@ pub(super) fn draw(
                 continue;
             }
             let hidden = covered(&canvas.drawing.items[under.clone()], &rect);
-            if best.is_none_or(|best| cost + (hidden as f64) < best.0) {
-                best = Some((cost + hidden as f64, hidden, rect));
+            let cost = cost + hidden as f64 / STRONG as f64;
+            if best.is_none_or(|best| cost < best.0) {
+                best = Some((cost, hidden, rect));
             }
         }
         let Some((_, hidden, rect)) = best else { continue };

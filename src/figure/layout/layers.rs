@@ -3,12 +3,14 @@
 use super::canvas::Canvas;
 use super::labels::{self, LabelPlace, LabelRequest};
 use super::series::{Curve, bounds};
+use super::{patterns, tags};
 use crate::base::i18n::tr;
 use crate::figure::clip;
-use crate::figure::drawing::{Frame, Item, Rect};
-use crate::figure::ink::{Ink, Marker, Paint};
-use crate::figure::layer::{Arrow, Guide, Layer, Length, Mesh, Outline, Role, Series, Shape};
-use crate::figure::model::Panel;
+use crate::figure::drawing::{Frame, Item, Rect, Stroke};
+use crate::figure::ink::{Ink, Paint};
+use crate::figure::layer::{Arrow, Dots, Guide, Layer, Length, Mesh, Outline, Role, Series, Shape};
+use crate::figure::model::{Figure, Panel};
+use crate::figure::pattern::{Marker, Pattern};
 use crate::figure::points::{Point, distance};
 use crate::figure::region::Region;
 
@@ -17,61 +19,74 @@ use crate::figure::region::Region;
 pub(super) fn draw<'a>(
     canvas: &mut Canvas,
     frame: &'a Frame,
-    panel: &'a Panel,
+    (figure, panel): (&'a Figure, &'a Panel),
     scale: &[(f64, String)],
     drawn: &mut Vec<(usize, std::ops::Range<usize>)>,
 ) -> usize {
     let start = canvas.drawing.items.len();
+    super::axes::draw_zero(canvas, frame);
+    let zero = start..canvas.drawing.items.len();
     let mut labels = inset_labels(frame, scale);
-    let measured = || panel.series().filter(|series| series.role == Role::Measured);
+    let mut outlines = Vec::new();
+    let theme = canvas.theme.theme;
     let curve = |series: &'a Series| {
-        let rank = measured().position(|other| std::ptr::eq(other, series)).unwrap_or(0);
-        Curve { series, panel, frame, rank: (rank, measured().filter(|other| other.line).count().max(1)) }
+        let pattern = patterns::of(series, panel, &figure.columns[frame.id.column], theme);
+        Curve { series, panel, frame, pattern, marks: figure.marks, is_like_the_screen: figure.is_like_the_screen }
     };
     for layer in &panel.layers {
         if let Layer::Note(text, ink) = layer {
+            // A note in a curve's own ink is about its end.
+            let own = panel.series().find(|series| series.paint.ink == *ink && ink.hue().is_some());
+            let end = own.and_then(|series| series.shown_points().last()).map(|end| frame.page(*end));
+            let place =
+                end.filter(|end| bounds(frame).contains(*end)).map(|end| LabelPlace::Near(end, 0.6 * canvas.em));
             labels.push(LabelRequest {
-                text: text.clone(),
+                text: text.replace('`', ""),
                 ink: *ink,
-                bold: true,
-                place: LabelPlace::anywhere(&frame.rect),
+                place: place.unwrap_or_else(|| LabelPlace::anywhere(&frame.rect)),
             });
         }
     }
 
-    if panel.zoomed_out && frame.rect.height() > 4.0 * canvas.em {
-        let spots = [[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]];
-        let corner = |spot: [f64; 2]| {
-            ([0, 1].map(|axis| if spot[axis] == 0.0 { frame.rect.min[axis] } else { frame.rect.max[axis] }), spot)
-        };
-        let place = LabelPlace::OneOf(spots.map(corner).to_vec());
-        labels.push(LabelRequest { text: tr!(zoomed_out).to_owned(), ink: Ink::Warning, bold: false, place });
+    if panel.zoomed_out && frame.rect.height() > if figure.has_hints { 4.0 } else { 1.2 } * canvas.em {
+        let spots = [[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0], [1.0, 0.3], [0.0, 0.5], [1.0, 0.5]];
+        let place = LabelPlace::at_parts_of(&frame.rect, &spots);
+        let (text, ink) = if figure.has_hints { (tr!(zoomed_out), Ink::Warning) } else { (tr!(own_scale), Ink::Muted) };
+        labels.push(LabelRequest { text: text.to_owned(), ink, place });
     }
     let mut ordered: Vec<(usize, &Layer)> = panel.layers.iter().enumerate().collect();
     ordered.sort_by_key(|(_, layer)| match layer {
         Layer::Region(_) => 0,
-        Layer::Series(series) if series.role == Role::Reference => 1,
+        Layer::Series(series) if series.role == Role::Reference || series.dots == Dots::Crosses => 1,
+        Layer::Guide(_) => 1,
         Layer::Cursor(_) => 3,
         _ => 2,
     });
     for (index, layer) in ordered {
         let first = canvas.drawing.items.len();
         match layer {
-            Layer::Series(series) => curve(series).draw(canvas, &mut labels),
+            Layer::Series(series) => {
+                let key = curve(series).draw(canvas, &mut labels, &mut outlines);
+                canvas.keys.insert((frame.id, index), key);
+            }
             Layer::Shape(drawn) => shape(canvas, frame, drawn),
             Layer::Arrow(drawn) => arrow(canvas, frame, drawn, &mut labels),
             Layer::Guide(drawn) => guide(canvas, frame, drawn, &mut labels),
-            Layer::Region(drawn) => region(canvas, frame, drawn),
+            Layer::Region(drawn) => region(canvas, frame, drawn, patterns::of_region(panel, index)),
             Layer::Mesh(drawn) => mesh(canvas, frame, drawn),
             Layer::Label(label) if bounds(frame).contains(frame.page(label.at)) => {
                 let place = LabelPlace::Near(frame.page(label.at), 0.5 * canvas.em);
-                labels.push(LabelRequest { text: label.text.clone(), ink: label.ink, bold: false, place });
+                labels.push(LabelRequest { text: label.text.clone(), ink: label.ink, place });
             }
             Layer::Cursor(x) => {
                 let line = [frame.rect.min[1], frame.rect.max[1]].map(|y| [frame.x.page(*x), y]);
                 canvas.lines(clip::path(&line, &bounds(frame)), canvas.stroke(Ink::Text.faded(0.5), 0.6));
-                for series in measured() {
-                    curve(series).draw_cursor(canvas, *x);
+                for (index, layer) in panel.layers.iter().enumerate() {
+                    if let Layer::Series(series @ Series { role: Role::Measured, .. }) = layer
+                        && let Some(key) = canvas.keys.get(&(frame.id, index)).cloned()
+                    {
+                        curve(series).draw_cursor(canvas, &key, *x);
+                    }
                 }
             }
             Layer::Label(_) | Layer::Pointer(_) | Layer::Note(..) => {}
@@ -79,13 +94,14 @@ pub(super) fn draw<'a>(
         drawn.extend((first < canvas.drawing.items.len()).then_some((index, first..canvas.drawing.items.len())));
     }
     let end = canvas.drawing.items.len();
-    if panel.zoomed_out {
+    labels.extend(tags::requests(&outlines, frame, canvas.em));
+    if panel.zoomed_out && figure.has_hints {
         let corners = frame.rect.corners();
         let sides = (0..4).map(|side| vec![corners[side], corners[(side + 1) % 4]]).collect();
         canvas.lines(sides, canvas.stroke(Ink::Warning, 1.0));
     }
     let taken = super::pointers::draw(canvas, frame, panel, start..end);
-    labels::draw(canvas, frame, start..end, labels, taken);
+    labels::draw(canvas, frame, zero.end..end, labels, taken);
     end
 }
 
@@ -96,7 +112,7 @@ fn inset_labels(frame: &Frame, ticks: &[(f64, String)]) -> Vec<LabelRequest> {
         let y = frame.y.page(*value);
         let above = ticks.iter().all(|(other, _)| frame.y.page(*other) >= y);
         let place = LabelPlace::OneOf(vec![([frame.rect.min[0], y], [0.0, if above { 1.0 } else { -0.05 }])]);
-        LabelRequest { text: text.clone(), ink: Ink::Muted, bold: false, place }
+        LabelRequest { text: text.clone(), ink: Ink::Muted, place }
     };
     ends.map(request).collect()
 }
@@ -146,7 +162,7 @@ fn arrow(canvas: &mut Canvas, frame: &Frame, arrow: &Arrow, labels: &mut Vec<Lab
     let Some([from, tip]) = clip::segment(frame.page(arrow.from), frame.page(arrow.to), &bounds) else { return };
     arrow_on_the_page(canvas, &bounds, [from, tip], arrow.paint, 1.0);
     let place = LabelPlace::Near(tip, 0.3 * canvas.em);
-    labels.push(LabelRequest { text: arrow.label.clone(), ink: arrow.paint.ink, bold: false, place });
+    labels.push(LabelRequest { text: arrow.label.clone(), ink: arrow.paint.ink, place });
 }
 
 /// `weight` scales its line and its head.
@@ -168,27 +184,30 @@ pub(super) fn arrow_on_the_page(
     }
 }
 
+pub(super) fn guide_stroke(canvas: &Canvas, guide: &Guide) -> Stroke {
+    canvas.stroke(guide.ink, 0.6).dashed(&[5.0, 3.5])
+}
+
 fn guide(canvas: &mut Canvas, frame: &Frame, guide: &Guide, labels: &mut Vec<LabelRequest>) {
     let rect = frame.rect;
     let [x, y] = frame.page([guide.value; 2]);
     let [a, b] =
         if guide.vertical { [[x, rect.min[1]], [x, rect.max[1]]] } else { [[rect.max[0], y], [rect.min[0], y]] };
     if bounds(frame).contains(a) {
-        canvas.lines(vec![vec![a, b]], canvas.stroke(guide.ink, 0.6).dashed(&[5.0, 3.5]));
+        let series = guide.key.map(|_| guide.label.clone());
+        canvas.drawing.items.push(Item::Lines { paths: vec![vec![a, b]], stroke: guide_stroke(canvas, guide), series });
+        if guide.key.is_some() {
+            return;
+        }
         let spots = match guide.vertical {
             true => [(a, [-0.02, 0.0]), (a, [1.02, 0.0]), (b, [-0.02, 1.0]), (b, [1.02, 1.0])],
             false => [(a, [1.0, 1.05]), (a, [1.0, -0.05]), (b, [0.0, 1.05]), (b, [0.0, -0.05])],
         };
-        labels.push(LabelRequest {
-            text: guide.label.clone(),
-            ink: guide.ink,
-            bold: false,
-            place: LabelPlace::OneOf(spots.into()),
-        });
+        labels.push(LabelRequest { text: guide.label.clone(), ink: guide.ink, place: LabelPlace::OneOf(spots.into()) });
     }
 }
 
-fn region(canvas: &mut Canvas, frame: &Frame, region: &Region) {
+fn region(canvas: &mut Canvas, frame: &Frame, region: &Region, pattern: Pattern) {
     let bounds = bounds(frame);
     let filled = |ring: &Vec<Point>| clip::polygon(ring.iter().map(|point| frame.page(*point)).collect(), &bounds);
     canvas.area(region.rings.iter().map(filled).collect(), canvas.theme.colour(region.fill));
@@ -203,7 +222,7 @@ fn region(canvas: &mut Canvas, frame: &Frame, region: &Region) {
         }
         outline.extend(ring.first().map(|first| frame.page(*first)).into_iter().chain([[f64::NAN; 2]]));
     }
-    canvas.lines(clip::path(&outline, &bounds), canvas.stroke(ink, 0.9));
+    canvas.lines(clip::path(&outline, &bounds), canvas.stroke(ink, 0.9).dashed(pattern.dash()));
 }
 
 fn mesh(canvas: &mut Canvas, frame: &Frame, mesh: &Mesh) {

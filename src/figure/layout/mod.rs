@@ -2,14 +2,18 @@
 
 mod axes;
 mod canvas;
+mod exits;
 mod grid;
 mod labels;
 mod layers;
 mod legend;
+mod patterns;
 mod pointers;
 mod ranges;
 mod readout;
 mod series;
+mod shape;
+mod tags;
 mod words;
 
 pub(super) use axes::{BORDER, GRID};
@@ -17,15 +21,22 @@ use canvas::Canvas;
 use grid::Grid;
 use legend::Legend;
 use ranges::Ranges;
+pub(super) use shape::usual_size;
 
-use super::drawing::{Anchor, Drawing, Rect};
+use super::drawing::{Anchor, Drawing, Item, Rect};
 use super::ink::Ink;
 use super::metrics::Font;
 use super::model::{Figure, LegendPlace};
+use super::points::Extent;
 use super::style::Style;
 
 /// The smallest type, in points, that is left on a screen before the figure grows taller instead.
 const LEGIBLE: f64 = 11.5;
+/// In the order in which a legend tries them: a corner, and a part of the way down from there.
+const SPOTS: [(LegendPlace, f64); 6] = {
+    use LegendPlace::*;
+    [(TopRight, 0.0), (TopLeft, 0.0), (BottomRight, 0.0), (BottomLeft, 0.0), (TopRight, 0.5), (TopLeft, 0.5)]
+};
 
 /// Lays a figure out on a page of this size, shrinking the type until it fits.
 pub(crate) fn lay_out(figure: &Figure, size: [f64; 2], style: &Style) -> Drawing {
@@ -60,12 +71,18 @@ fn first_fit(figure: &Figure, style: &Style, trials: impl Iterator<Item = ([f64;
         size.iter().chain([&style.type_size, &style.line_width]).all(|length| (0.01..1e7).contains(length))
     };
     trials.take_while(|(size, _)| is_usable(*size)).find_map(|(size, scale)| {
-        figure.typography.scope(|| attempt(figure, &ranges, Canvas::new(figure, size, style, scale)))
+        let attempt = |place: LegendPlace| attempt(figure, place, &ranges, Canvas::new(figure, size, style, scale));
+        let may_be_inside =
+            figure.legend == LegendPlace::Auto && !figure.is_like_the_screen && figure.panels().count() == 1;
+        figure.typography.scope(|| {
+            may_be_inside.then(|| attempt(LegendPlace::TopRight)).flatten().or_else(|| attempt(figure.legend))
+        })
     })
 }
 
-/// Gives up, before drawing any data, if the panels would be too small for this size of type.
-fn attempt(figure: &Figure, ranges: &Ranges, mut canvas: Canvas) -> Option<Drawing> {
+/// Gives up, before drawing any data, if the panels would be too small for this size of type. If the legend is
+/// tried in a corner that the figure does not ask for, it takes any that is clear, and gives up if none is.
+fn attempt(figure: &Figure, place: LegendPlace, ranges: &Ranges, mut canvas: Canvas) -> Option<Drawing> {
     let size = canvas.drawing.size;
     let em = canvas.em;
     let mut free = Rect::new([0.0; 2], size).grown(-0.45 * em);
@@ -75,14 +92,11 @@ fn attempt(figure: &Figure, ranges: &Ranges, mut canvas: Canvas) -> Option<Drawi
 
     let title = Font::bold(1.15 * em).fit(&figure.title, [free.width(), (0.18 * size[1]).max(1.5 * em)]);
     canvas.block(&title, free.min, Anchor::Start, Ink::Text);
-    let place = figure.legend;
     let is_beside = matches!(place, LegendPlace::Left | LegendPlace::Right);
-    let legend = Legend::new(figure, &canvas, free.width() * if is_beside { 0.45 } else { 1.0 });
+    let legend = Legend::new(figure, place, &canvas, free.width() * if is_beside { 0.45 } else { 1.0 });
     let is_free = place == LegendPlace::Auto;
     let beside_title = is_free && title.lines.len() == 1 && title.width() + 2.0 * em + legend.width() <= free.width();
-    if beside_title {
-        legend.draw(&mut canvas, [free.max[0] - legend.width(), free.min[1] + 0.1 * em]);
-    }
+    let mut legend_at = beside_title.then(|| [free.max[0] - legend.width(), free.min[1] + 0.1 * em]);
     if !title.lines.is_empty() {
         free.min[1] += title.height().max(if beside_title { legend.height() } else { 0.0 }) + 0.4 * em;
     }
@@ -90,8 +104,9 @@ fn attempt(figure: &Figure, ranges: &Ranges, mut canvas: Canvas) -> Option<Drawi
     let short = legend.height() > 0.0 && legend.width() < 0.28 * free.width();
     let tucked = is_free && !beside_title && short && grid::has_spare_corner(figure, free, em);
     if (is_free || place == LegendPlace::Top) && !beside_title && !tucked && legend.height() > 0.0 {
-        legend.draw(&mut canvas, [free.centre()[0] - legend.width() / 2.0, free.min[1]]);
-        free.min[1] += legend.height() + 0.2 * em;
+        legend_at = Some([free.centre()[0] - legend.width() / 2.0, free.min[1]]);
+        let has_headings = figure.columns.iter().any(|column| column.heading.is_some());
+        free.min[1] += legend.height() + if has_headings && !figure.is_like_the_screen { 0.6 } else { 0.2 } * em;
     }
 
     let caption = Font::regular(0.85 * em).fit(&figure.caption, [free.width(), (0.14 * size[1]).max(1.1 * em)]);
@@ -105,42 +120,82 @@ fn attempt(figure: &Figure, ranges: &Ranges, mut canvas: Canvas) -> Option<Drawi
         _ if is_beside && legend.height() > free.height() => return None,
         LegendPlace::Bottom => {
             free.max[1] -= legend.height();
-            legend.draw(&mut canvas, [free.centre()[0] - legend.width() / 2.0, free.max[1]]);
+            legend_at = Some([free.centre()[0] - legend.width() / 2.0, free.max[1]]);
         }
         LegendPlace::Left | LegendPlace::Right => {
             let left = if place == LegendPlace::Left { free.min[0] } else { free.max[0] - legend.width() };
-            legend.draw(&mut canvas, [left, free.min[1].max(free.centre()[1] - legend.height() / 2.0 - em)]);
+            legend_at = Some([left, free.min[1].max(free.centre()[1] - legend.height() / 2.0 - em)]);
             let room = legend.width() + 0.7 * em;
             if place == LegendPlace::Left { free.min[0] += room } else { free.max[0] -= room }
         }
         _ => {}
     }
     if !figure.columns.is_empty() && !figure.rows.is_empty() {
-        let grid = Grid::new(figure, ranges, free, em)?;
+        let mut rows = 0..figure.rows.len();
+        let mut aside = None;
+        if let Some(part) = shape::part_aside(figure).filter(|_| free.width() > free.height()) {
+            let split = free.max[0] - part * free.width();
+            rows.end -= 1;
+            aside = Some(Grid::new(
+                figure,
+                rows.end..rows.end + 1,
+                ranges,
+                Rect { min: [split, free.min[1]], ..free },
+                em,
+            )?);
+            free.max[0] = split - 0.8 * em;
+        }
+        let grid = Grid::new(figure, rows, ranges, free, em)?;
         if tucked {
             let [right, top] = grid.spare_corner()?;
-            legend.draw(&mut canvas, [right - legend.width(), top]);
+            legend_at = Some([right - legend.width(), top]);
         }
-        grid.draw(&mut canvas);
+        [grid].into_iter().chain(aside).for_each(|grid| grid.draw(&mut canvas));
     }
-    if let Some(corner) = place.corner().filter(|_| legend.height() > 0.0 && !canvas.drawing.panels.is_empty()) {
-        legend_inside(&mut canvas, &legend, corner);
+    legend_at.into_iter().for_each(|corner| legend.draw(&mut canvas, figure, place, corner));
+    if place.corner().is_some() && legend.height() > 0.0 && !canvas.drawing.panels.is_empty() {
+        let card = |(place, drop): (LegendPlace, f64)| Some((place, card(&canvas, &legend, place.corner()?, drop)));
+        let is_asked_for = place == figure.legend;
+        let (place, card) = match is_asked_for {
+            true => card((place, 0.0))?,
+            false => SPOTS.into_iter().filter_map(card).find(|(_, card)| is_clear(&canvas, card))?,
+        };
+        let mut ring = card.grown(0.3 * em).corners();
+        canvas.area(vec![ring.clone()], canvas.theme.colour(Ink::Background.faded(0.92)));
+        ring.push(ring[0]);
+        canvas.lines(Vec::from_iter(is_asked_for.then_some(ring)), canvas.hairline(0.25));
+        legend.draw(&mut canvas, figure, place, card.min);
     }
     Some(canvas.drawing)
 }
 
-/// Draws the legend on a card, in that corner of all the plots together.
-fn legend_inside(canvas: &mut Canvas, legend: &Legend, at_the_end: [bool; 2]) {
+/// Where the legend stands in this corner of all the plots together, or this part of the way down from it.
+fn card(canvas: &Canvas, legend: &Legend, at_the_end: [bool; 2], drop: f64) -> Rect {
     let size = [legend.width(), legend.height()];
-    let inset = 0.75 * canvas.em;
+    let inset = 0.9 * canvas.em;
     let frames = &canvas.drawing.panels;
     let corner = [0, 1].map(|axis| match at_the_end[axis] {
         true => frames.iter().map(|frame| frame.rect.max[axis]).fold(0.0, f64::max) - inset - size[axis],
         false => frames.iter().map(|frame| frame.rect.min[axis]).fold(f64::INFINITY, f64::min) + inset,
     });
-    let mut card = Rect::new(corner, size).grown(0.3 * canvas.em).corners();
-    canvas.area(vec![card.clone()], canvas.theme.colour(Ink::Background.faded(0.92)));
-    card.push(card[0]);
-    canvas.lines(vec![card], canvas.hairline(0.25));
-    legend.draw(canvas, corner);
+    Rect::new([corner[0], corner[1] + drop * (frames[0].rect.height() - size[1] - 2.0 * inset)], size)
+}
+
+/// Whether a card lies inside the only plot, well away from all that is drawn there.
+fn is_clear(canvas: &Canvas, card: &Rect) -> bool {
+    let (frame, items) = (&canvas.drawing.panels[0], &canvas.drawing.items);
+    let around = card.grown(0.6 * canvas.em);
+    let is_in_the_way = |item: &Item| match item {
+        Item::Text(text) => text.bounds().overlaps(&around),
+        Item::Area { rings, .. } => Extent::joined(rings.iter().map(|ring| Extent::of(ring)))
+            .iter()
+            .enumerate()
+            .all(|(axis, extent)| extent.min < around.max[axis] && extent.max > around.min[axis]),
+        Item::Lines { .. } | Item::Markers { .. } | Item::Mesh(_) => {
+            labels::covered(std::slice::from_ref(item), &around) >= labels::STRONG
+        }
+    };
+    let drawn = frame.layers.iter().flat_map(|(_, own)| own.clone()).chain(frame.labels_from..frame.content.end);
+    around.corners().into_iter().all(|corner| frame.rect.contains(corner))
+        && !drawn.map(|index| &items[index]).any(is_in_the_way)
 }

@@ -5,6 +5,9 @@ use crate::figure::layer::{Layer, Length, Outline};
 use crate::figure::model::{Figure, Panel, PanelId};
 use crate::figure::points::{Extent, Point, within};
 
+/// An axis that would start within this part of its end from 0 starts at 0.
+const NEAR_ZERO: f64 = 0.1;
+
 /// What one axis has to cover.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Cover {
@@ -32,13 +35,16 @@ impl Cover {
     /// The range to show, with a margin of this fraction beyond automatic ends that need one.
     pub(super) fn range(&self, axis: &Axis, margin: f64) -> [f64; 2] {
         let scale = axis.scale.checked();
-        let low = |extent: &Extent| if scale == Scale::Log { extent.least_positive } else { extent.min };
+        let low = |extent: &Extent| extent.ends(scale)[0];
         let mut extent = if low(&self.steady).is_finite() { self.steady } else { self.runaway };
         // Extra room shows which way a runaway curve sets off, and holds the mark where it leaves.
         let extra =
             [low(&self.runaway) < low(&extent), self.runaway.max > extent.max].map(|out| if out { 2.3 } else { 1.0 });
         for value in axis.included.iter() {
             extent.add(*value);
+        }
+        if scale == Scale::Linear && self.padded && extent.min > 0.0 && extent.min < NEAR_ZERO * extent.max {
+            extent.add(0.0);
         }
         let even = |value: f64| scale.forward(value.clamp(-LARGEST, LARGEST));
         let data = if low(&extent).is_finite() { [even(low(&extent)), even(extent.max)] } else { [0.0, 1.0] };
@@ -118,6 +124,18 @@ impl Ranges {
     }
 }
 
+/// The part of a curve's extent that is within the limits of an axis, or else its nearest end.
+fn limited(extent: Extent, axis: &Axis) -> Extent {
+    let [low, high] = extent.ends(axis.scale);
+    if axis.limits == [None; 2] || low > high {
+        return extent;
+    }
+    let mut limited = Extent::default();
+    limited.add(axis.limits[0].map_or(low, |least| least.clamp(low, high)));
+    limited.add(axis.limits[1].map_or(high, |most| most.clamp(low, high)));
+    limited
+}
+
 fn cover(panel: &Panel) -> [Cover; 2] {
     let [mut across, mut up] = [Cover::default(); 2];
     let zoomed = panel.x.min.is_some() || panel.x.max.is_some();
@@ -136,10 +154,13 @@ fn cover(panel: &Panel) -> [Cover; 2] {
                 }
                 // Time runs from edge to edge, however wild the values are.
                 across.add(x, false, !series.line || panel.x.scale != Scale::Linear);
-                up.add(y, series.runaway, true);
+                up.add(limited(y, &panel.y), series.runaway, true);
                 continue;
             }
-            Layer::Series(series) => (series.points.extent(), series.runaway),
+            Layer::Series(series) => {
+                let [x, y] = series.points.extent();
+                ([x, limited(y, &panel.y)], series.runaway)
+            }
             Layer::Shape(shape) => match &shape.outline {
                 Outline::Path(points) | Outline::Polygon(points) => (Extent::of(points), shape.runaway),
                 Outline::Circle([x, y], radius) => {

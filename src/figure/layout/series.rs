@@ -1,30 +1,30 @@
-//! Drawing a series: thinned, clipped, and marked where it leaves the frame.
+//! Drawing a series: thinned, clipped, and with a dot at each step while those fit.
 
-use super::canvas::Canvas;
-use super::labels::{LabelPlace, LabelRequest};
-use crate::base::i18n::tr;
+use std::ops::Range;
+
+use super::canvas::{Canvas, Key};
+use super::labels::LabelRequest;
+use super::tags::{self, Outline};
+use crate::figure::clip;
 use crate::figure::drawing::{Frame, Item, Rect, Stroke};
-use crate::figure::ink::{Ink, Marker};
-use crate::figure::layer::{Role, Series};
-use crate::figure::model::Panel;
+use crate::figure::layer::{Dots, Role, Series};
+use crate::figure::model::{Panel, StepMarks};
+use crate::figure::pattern::{Marker, Pattern};
 use crate::figure::points::{Extent, Point, distance, within};
 use crate::figure::thin::{self, Cells};
-use crate::figure::{clip, ticks};
 
 /// The finest detail kept, in type sizes: a little under a pixel in the window.
 const GRAIN: f64 = 1.0 / 16.0;
 /// The opacities of a runaway curve's first steep passes through the frame. Later ones are left out.
 const PASSES: [f32; 4] = [0.8, 0.55, 0.35, 0.18];
+/// A longer way than so many times round the frame is not searched for a loop.
+const MOST_LAPS: f64 = 15.0;
 /// More dots than this are a smear.
 const MOST_DOTS: usize = 1500;
-
-pub(super) fn stroke(canvas: &Canvas, series: &Series) -> Stroke {
-    match series.role {
-        Role::Measured => canvas.stroke(series.paint, 1.0).dashed(series.paint.ink.dash()),
-        Role::Reference => canvas.stroke(series.paint, 2.9),
-        Role::Theory => canvas.stroke(series.paint, 0.6).dashed(&[4.0, 3.0]),
-    }
-}
+/// Dots fit if each has this much room, in type sizes. It is about the width of the smallest.
+const LEAST_ROOM: f64 = 0.21;
+/// More even steps than this cannot be counted at a glance, and read as a beaded line unless each has more room.
+const FEW_STEPS: f64 = 64.0;
 
 /// The frame, with room for round-off at its edges.
 pub(super) fn bounds(frame: &Frame) -> Rect {
@@ -37,10 +37,20 @@ fn x_span(piece: &[Point]) -> [f64; 2] {
     [a.min(b), a.max(b)]
 }
 
+fn length_of(pieces: &[Vec<Point>]) -> f64 {
+    pieces.iter().flat_map(|piece| piece.windows(2)).map(|pair| distance(pair[0], pair[1])).sum()
+}
+
+/// The width and the height of some points together.
+fn span(points: &[Point]) -> f64 {
+    Extent::of(points).iter().map(|extent| extent.max - extent.min).sum()
+}
+
 /// Open arrowheads in the middle of a few of a curve's steps. `length` is that of all its pieces.
-fn arrowheads(pieces: &[Vec<Point>], length: f64, em: f64) -> Vec<Vec<Point>> {
-    let spacing = (9.0 * em).max(length / 4.0);
-    let mut ahead = 1.5 * em;
+fn arrowheads(pieces: &[Vec<Point>], length: f64, em: f64, (rank, count): (usize, usize)) -> Vec<Vec<Point>> {
+    // Curves that share a plot have one each, out of step with the others.
+    let spacing = if count > 1 { length } else { (9.0 * em).max(length / 2.6) };
+    let mut ahead = spacing.min(length) * (rank as f64 + 0.4) / count.max(rank + 1) as f64;
     let mut heads = Vec::new();
     for pair in pieces.iter().flat_map(|piece| piece.windows(2)) {
         let step = distance(pair[0], pair[1]);
@@ -55,81 +65,155 @@ fn arrowheads(pieces: &[Vec<Point>], length: f64, em: f64) -> Vec<Vec<Point>> {
     heads
 }
 
+/// The points of a path that have a gap on both sides, so that no line shows them.
+fn lone_points(path: &[Point], frame: &Frame) -> Vec<Point> {
+    let pieces = path.split(|point| !clip::finite(*point));
+    pieces
+        .filter_map(|piece| if let [only] = *piece { Some(only) } else { None })
+        .filter(|at| bounds(frame).contains(*at))
+        .collect()
+}
+
 /// One series in its panel.
 pub(super) struct Curve<'a> {
     pub series: &'a Series,
     pub panel: &'a Panel,
     pub frame: &'a Frame,
-    /// Its place among the panel's measured curves, and how many they are.
-    pub rank: (usize, usize),
+    pub pattern: Pattern,
+    pub marks: StepMarks,
+    pub is_like_the_screen: bool,
 }
 
-impl Curve<'_> {
-    fn against_x(&self) -> bool {
+impl<'a> Curve<'a> {
+    pub(super) fn against_x(&self) -> bool {
         self.series.points.sorted() && !self.panel.equal_aspect
     }
 
-    /// Of a curve against x, only the points inside the frame's x range.
-    fn in_view<'p>(&self, points: &'p [Point]) -> &'p [Point] {
-        if self.against_x() { &points[within(points, self.frame.x.range)] } else { points }
+    /// The places of its first `count` points. Of a curve against x, only those inside the frame's x range.
+    pub(super) fn in_view(&self, count: usize) -> Range<usize> {
+        if self.against_x() { within(&self.series.points[..count], self.frame.x.range) } else { 0..count }
     }
 
-    pub(super) fn draw(&self, canvas: &mut Canvas, labels: &mut Vec<LabelRequest>) {
-        let Self { series, frame, .. } = *self;
+    /// How it is drawn, unless it is packed into a band.
+    fn key(&self, canvas: &Canvas) -> Key {
+        let Self { series, pattern, .. } = *self;
+        let dots = self.dot_radius(canvas.em);
+        let stroke = match series.role {
+            Role::Measured if series.directed => {
+                canvas.stroke(series.paint, if dots.is_some() { 0.5 } else { 0.75 }).dashed(pattern.dash())
+            }
+            Role::Measured => {
+                canvas.stroke(series.paint, if dots.is_some() { 0.75 } else { 1.0 }).dashed(pattern.dash())
+            }
+            // A pale band has to show on both sides of a curve of its own hue.
+            Role::Reference => canvas.stroke(series.paint, if series.tag.is_empty() { 2.5 } else { 3.0 }),
+            Role::Theory => canvas.stroke(series.paint, 0.6).dashed(&[4.0, 3.0]),
+        };
+        let marker = match series.dots {
+            Dots::Crosses => (Marker::Cross, false),
+            Dots::Rings => (Marker::Circle, true),
+            _ => pattern.marker(),
+        };
+        let dots_suffice = || match self.marks {
+            StepMarks::Auto => !self.is_like_the_screen && self.steps_lie_on_the_references(canvas.line),
+            marks => marks == StepMarks::Only,
+        };
+        Key { stroke, has_line: series.line && !(dots.is_some() && dots_suffice()), marker, dots }
+    }
+
+    /// Whether all the panel's results are adaptive, and each step is within `slack` of its reference on the page. Lines
+    /// between those steps would only hide the references.
+    fn steps_lie_on_the_references(&self, slack: f64) -> bool {
+        let Self { frame, panel, .. } = *self;
+        let lies_on = |series: &Series, truth: &[Point]| {
+            let steps = series.steps(within(&series.points, frame.x.range));
+            steps.iter().filter(|&&[x, y]| panel.x.has_a_place_for(x) && panel.y.has_a_place_for(y)).all(|step| {
+                let near = Rect::new(frame.page(*step), [0.0; 2]).grown(slack);
+                let after = truth.partition_point(|point| point[0] < step[0]);
+                let around = &truth[after.saturating_sub(1)..(after + 2).min(truth.len())];
+                around.windows(2).any(|ends| clip::segment(frame.page(ends[0]), frame.page(ends[1]), &near).is_some())
+            })
+        };
+        let mut results = panel.series().filter(|series| series.role == Role::Measured && series.line);
+        self.against_x()
+            && results.all(|series| {
+                let mut truths =
+                    panel.series().filter(|truth| truth.role == Role::Reference && truth.tag == series.tag);
+                matches!(series.dots, Dots::At(_)) && truths.any(|truth| lies_on(series, &truth.points))
+            })
+    }
+
+    pub(super) fn draw(
+        &self,
+        canvas: &mut Canvas,
+        labels: &mut Vec<LabelRequest>,
+        outlines: &mut Vec<Outline<'a>>,
+    ) -> Key {
+        let Self { series, frame, panel, .. } = *self;
         let shown = series.shown_points();
         let em = canvas.em;
-        let overlay = self.rank.1 > 1;
         let (path, cell) = match self.against_x() {
             true => (thin::against_x(shown, frame, GRAIN * em), None),
             false => thin::wandering(shown, frame, GRAIN * em),
         };
-        let dots = self.dot_radius(em);
         let (mut pieces, passes) = self.without_thicket(clip::path(&path, &bounds(frame)));
-        let length: f64 = pieces.iter().flat_map(|piece| piece.windows(2)).map(|pair| distance(pair[0], pair[1])).sum();
-        let dense = cell.is_some() || length > self.crowded(&pieces, em);
-        let mut marks = Vec::new();
-        if overlay && dots.is_none() && series.role == Role::Measured && series.paint.ink.has_a_marker() {
-            marks = self.occasional_marks(&path, &pieces, length, em);
-        }
-
+        outlines.extend(tags::is_tagged(series, panel).then(|| Outline::new(series, &pieces, frame)));
+        let drawn_until = passes.get(PASSES.len()).map_or(f64::INFINITY, |left_out| x_span(left_out)[0]);
         // Dots stop where the passes have grown faint.
         let left_out: Vec<[f64; 2]> = passes.iter().skip(2).map(|pass| x_span(pass)).collect();
 
-        let mut stroke = stroke(canvas, series);
-        if series.role == Role::Measured {
-            // Dashes only tell curves apart. Alone, or packed into a band, they just blur the shape.
-            if dense || !overlay {
-                stroke.dash.clear();
-            }
-            if dense && overlay {
+        let results = panel.series().filter(|other| other.role == Role::Measured && other.line).count();
+        let mut key = self.key(canvas);
+        let mut stroke = key.stroke.clone();
+        if let [only] = &mut pieces[..]
+            && !(stroke.dash.is_empty() || self.against_x() || self.is_like_the_screen)
+            && length_of(std::slice::from_ref(only)) < MOST_LAPS * 2.0 * (frame.rect.width() + frame.rect.height())
+        {
+            thin::without_retracing(only, GRAIN * em);
+        }
+        let is_a_band = cell.is_some() || length_of(&pieces) > self.crowded(&pieces, em);
+        if is_a_band && series.role == Role::Reference && self.against_x() {
+            stroke.width = 1.3 * canvas.line;
+        } else if is_a_band && series.role == Role::Measured {
+            // In a band, dashes only blur the shape, and the curves beneath have to show through.
+            stroke.width = 0.7 * canvas.line;
+            key.stroke.dash.clear();
+            stroke.dash.clear();
+            if results > 1 {
                 stroke.colour = stroke.colour.faded(0.7);
-            }
-            if dots.is_some() || series.directed {
-                stroke.width *= if self.against_x() { 0.7 } else { 0.45 };
             }
         }
         stroke.width = stroke.width.max(1.5 * cell.unwrap_or(0.0));
-        let heads = if series.directed && cell.is_none() { arrowheads(&pieces, length, em) } else { Vec::new() };
-        if series.line {
+        if key.has_line {
+            let length = length_of(&pieces);
+            let heads = if series.directed && cell.is_none() {
+                arrowheads(&pieces, length, em, (self.pattern.marker, results))
+            } else {
+                Vec::new()
+            };
             let faded = passes.into_iter().zip(PASSES).map(|(pass, opacity)| (vec![pass], opacity));
             for (paths, opacity) in faded.chain([(std::mem::take(&mut pieces), 1.0)]).filter(|(p, _)| !p.is_empty()) {
                 let stroke = Stroke { colour: stroke.colour.faded(opacity), ..stroke.clone() };
                 canvas.drawing.items.push(Item::Lines { paths, stroke, series: Some(series.label.clone()) });
             }
+            canvas.lines(heads, canvas.stroke(series.paint, 0.8));
         }
-        canvas.markers(marks, series.paint, 0.31 * em, true);
-        canvas.lines(heads, canvas.stroke(series.paint, 0.9));
-        if let Some(radius) = dots {
-            let mut centres = self.dots(radius);
-            centres.retain(|[x, _]| !left_out.iter().any(|[min, max]| (min..=max).contains(&x)));
-            canvas.markers(centres, series.paint, radius, false);
+        match key.dots {
+            Some(radius) => {
+                let mut centres = self.dots(radius);
+                centres.retain(|[x, _]| !left_out.iter().any(|[min, max]| (min..=max).contains(&x)));
+                canvas.markers(centres, &key, radius, false);
+            }
+            None if series.role == Role::Measured => canvas.markers(lone_points(&path, frame), &key, 0.14 * em, false),
+            None => {}
         }
         if series.head {
-            self.highlight(canvas, shown.last());
+            self.highlight(canvas, &key, series.last_step(shown.len()));
         }
         if series.role == Role::Measured {
-            self.mark_exits(canvas, &path, labels);
+            self.mark_exits(canvas, (key.has_line, drawn_until), labels);
         }
+        key
     }
 
     /// The length of line beyond which neighbouring strokes run together.
@@ -155,30 +239,40 @@ impl Curve<'_> {
 
     /// `None` if there are to be no dots. Judged on the whole series, so that they last as it grows.
     fn dot_radius(&self, em: f64) -> Option<f64> {
-        let Self { series, frame, .. } = *self;
-        let points = self.in_view(&series.points);
-        if !series.dots || !series.line {
-            return series.dots.then_some(if points.len() > 200 { 0.12 * em } else { 0.24 * em });
+        let Self { series, frame, marks, .. } = *self;
+        let places = self.in_view(series.points.len());
+        if !series.line {
+            return Some(if places.len() > 200 { 0.13 * em } else { 0.22 * em });
+        } else if series.dots == Dots::None || marks == StepMarks::None {
+            return None;
         }
-        let spacing = match points {
-            _ if points.len() > MOST_DOTS => 0.0,
-            [first, .., last] if self.against_x() => {
-                (frame.x.page(last[0]) - frame.x.page(first[0].max(frame.x.range[0]))).abs() / (points.len() - 1) as f64
-            }
-            // A spiral crowds towards its middle, so its widest step decides.
+        let steps = series.steps(places);
+        let mut inside: Vec<Point> = Vec::new();
+        if steps.len() <= MOST_DOTS {
+            inside.extend(steps.iter().map(|step| frame.page(*step)).filter(|at| bounds(frame).contains(*at)));
+        }
+        // The mean room of a step, and what it needs of that.
+        let (room, needed) = match &inside[..] {
+            _ if steps.len() > MOST_DOTS => (0.0, LEAST_ROOM),
+            [] | [_] => (em, LEAST_ROOM),
+            // Where an adaptive lane's steps crowd is the very thing to see, so some may run together.
+            _ if series.dots != Dots::Every => (span(&inside) / (inside.len() - 1) as f64, 0.6 * LEAST_ROOM),
             _ => {
-                let inside = points.iter().map(|point| frame.page(*point)).take_while(|at| frame.rect.contains(*at));
-                let steps = inside.clone().zip(inside.skip(1)).map(|(a, b)| distance(a, b));
-                steps.reduce(f64::max).map_or(em, |widest| 0.5 * widest)
+                // Against x, steps that are off the scale take their share of the width too.
+                let [from, to] = x_span(&steps).map(|x| frame.x.page(x));
+                let (span, count) =
+                    if self.against_x() { ((to - from).abs(), steps.len()) } else { (span(&inside), inside.len()) };
+                (span / (count - 1) as f64, LEAST_ROOM * (steps.len() as f64 / FEW_STEPS).sqrt().max(1.0))
             }
         };
-        (spacing >= 0.2 * em).then(|| (0.52 * spacing).clamp(0.14 * em, 0.22 * em))
+        let least = if series.dots == Dots::Every && self.against_x() { 0.12 } else { 0.16 };
+        (room >= needed * em || marks != StepMarks::Auto).then(|| (least * em + 0.04 * room).min(0.22 * em))
     }
 
     fn dots(&self, radius: f64) -> Vec<Point> {
         let frame = self.frame;
         let bounds = bounds(self.frame);
-        let points = self.in_view(self.series.shown_points());
+        let points = self.series.steps(self.in_view(self.series.shown_points().len()));
         let mut dots: Vec<Point> = points.iter().map(|at| frame.page(*at)).filter(|at| bounds.contains(*at)).collect();
         let mut size = 0.5 * radius;
         while dots.len() > 3 * MOST_DOTS {
@@ -189,104 +283,18 @@ impl Curve<'_> {
         dots
     }
 
-    /// A few markers along the curve, out of step with those of the other curves.
-    fn occasional_marks(&self, path: &[Point], pieces: &[Vec<Point>], length: f64, em: f64) -> Vec<Point> {
-        let frame = self.frame;
-        let offset = (self.rank.0 as f64 + 0.5) / self.rank.1 as f64;
-        if self.against_x() {
-            let count = (frame.rect.width() / (8.0 * em)).ceil();
-            let mark = |index: usize| {
-                let x = frame.x.ends[0] + (index as f64 + offset) / count * (frame.x.ends[1] - frame.x.ends[0]);
-                let from = path.iter().position(|at| (at[0] - x) * (x - frame.x.ends[0]) >= 0.0)?;
-                // The highest point nearby, which in a dense band is on its edge.
-                let near = path[from..].iter().take_while(|at| (at[0] - path[from][0]).abs() < 0.15 * em);
-                near.copied().min_by(|a, b| a[1].total_cmp(&b[1]))
-            };
-            let on_line = |at: &Point| {
-                let mut spans = pieces.iter().map(|piece| x_span(piece));
-                frame.rect.contains(*at) && spans.any(|[min, max]| (min..=max).contains(&at[0]))
-            };
-            return (0..count as usize).filter_map(mark).filter(on_line).collect();
-        }
-        let spacing = (8.0 * em).max(length / 12.0);
-        let mut marks = Vec::new();
-        let mut ahead = offset * spacing;
-        for pair in pieces.iter().flat_map(|piece| piece.windows(2)) {
-            ahead -= distance(pair[0], pair[1]);
-            if ahead < 0.0 {
-                marks.push(pair[1]);
-                ahead = spacing;
-            }
-        }
-        marks
+    fn highlight(&self, canvas: &mut Canvas, key: &Key, point: Option<Point>) {
+        let centre = point.map(|point| self.frame.page(point)).filter(|at| bounds(self.frame).contains(*at));
+        canvas.markers(centre.into_iter().collect(), key, 0.33 * canvas.em, true);
     }
 
-    fn highlight(&self, canvas: &mut Canvas, point: Option<&Point>) {
-        let centre = point.map(|point| self.frame.page(*point)).filter(|at| bounds(self.frame).contains(*at));
-        canvas.markers(centre.into_iter().collect(), self.series.paint, 0.33 * canvas.em, true);
-    }
-
-    /// A large dot on the last point at or before the cursor, unless the series ended earlier.
-    pub(super) fn draw_cursor(&self, canvas: &mut Canvas, x: f64) {
-        let points = &self.series.points;
-        let mapping = &self.frame.x;
-        let slack = 1e-6 * (mapping.range[1] - mapping.range[0]);
-        if self.against_x() && points.last().is_some_and(|last| last[0] >= x - slack) {
-            self.highlight(canvas, points[..points.partition_point(|point| point[0] <= x + slack)].last());
-        }
-    }
-
-    /// A triangle where the curve first leaves by each edge, labelled with how far it has gone.
-    fn mark_exits(&self, canvas: &mut Canvas, path: &[Point], labels: &mut Vec<LabelRequest>) {
-        let Self { series, frame, panel, .. } = *self;
-        let bounds = bounds(frame);
-        let em = canvas.em;
-        let sides = [(1, -1.0, Marker::Up), (1, 1.0, Marker::Down), (0, -1.0, Marker::Left), (0, 1.0, Marker::Right)];
-        let counts = |at: &&Point| clip::finite(**at) && (!self.against_x() || bounds.contains([at[0], bounds.min[1]]));
-        let Some(last) = path.iter().rfind(counts) else { return };
-        // A curve that only left because the user zoomed in needs no mark.
-        if !series.runaway && (bounds.contains(*last) || !self.against_x()) {
-            return;
-        }
-        let mut exits = Vec::new();
-        for (axis, sign, marker) in sides.into_iter().take(if self.against_x() { 2 } else { 4 }) {
-            let edge = if sign < 0.0 { bounds.min[axis] } else { bounds.max[axis] };
-            let beyond = |at: &Point| (at[axis] - edge) * sign > 0.0 && counts(&at);
-            if let Some(index) = path.iter().position(beyond).filter(|_| series.runaway || beyond(last)) {
-                exits.push((index, axis, sign, marker));
-            }
-        }
-        if !self.against_x() {
-            exits.sort_by_key(|exit| exit.0);
-            exits.truncate(1);
-        }
-        for (index, axis, sign, marker) in exits {
-            let crossing = clip::segment(path[index.saturating_sub(1)], path[index], &bounds);
-            let at = crossing.map_or(path[index], |[_, end]| end);
-            let room = frame.rect.grown(-0.42 * em);
-            let at = [0, 1].map(|axis| at[axis].min(room.max[axis]).max(room.min[axis]));
-            let fill = canvas.theme.colour(series.paint);
-            let rim = canvas.stroke(Ink::Background, 0.5);
-            canvas.drawing.items.push(Item::Markers {
-                centres: vec![at],
-                marker,
-                radius: 0.33 * em,
-                fill,
-                edge: Some(rim),
-            });
-
-            let (mapping, percent) = if axis == 0 { (frame.x, panel.x.percent) } else { (frame.y, panel.y.percent) };
-            let points = self.in_view(series.shown_points());
-            let extent = if points.len() == series.points.len() { series.points.extent() } else { Extent::of(points) };
-            let rising = (mapping.ends[1] - mapping.ends[0]) * sign > 0.0;
-            let farthest = if rising { extent[axis].max } else { extent[axis].min };
-            let text = tr!(to_value, value = ticks::label(farthest, 3, percent));
-            labels.push(LabelRequest {
-                text,
-                ink: series.paint.ink,
-                bold: true,
-                place: LabelPlace::Near(at, 0.4 * em),
-            });
+    /// A large dot on the last step at or before the cursor, unless the series ended earlier.
+    pub(super) fn draw_cursor(&self, canvas: &mut Canvas, key: &Key, x: f64) {
+        let Self { series, frame, .. } = *self;
+        let slack = 1e-6 * (frame.x.range[1] - frame.x.range[0]);
+        let goes_on = series.points.last().is_some_and(|last| last[0] >= x - slack);
+        if self.against_x() && goes_on && series.dots != Dots::Crosses {
+            self.highlight(canvas, key, series.last_step(series.points.partition_point(|point| point[0] <= x + slack)));
         }
     }
 }

@@ -1,22 +1,21 @@
 //! The words round a column: its heading and its y labels.
 
 use super::canvas::Canvas;
-use super::legend::{SWATCH, swatch};
 use super::readout;
 use crate::figure::drawing::{Anchor, Rect};
 use crate::figure::ink::Ink;
-use crate::figure::layer::Series;
 use crate::figure::metrics::{Block, Font, LEADING, clean};
 use crate::figure::model::{Figure, Phrase};
-use crate::figure::points::{Point, Points};
+use crate::figure::points::Point;
+use crate::figure::typography::with_variables;
 
 /// Every column's heading, set alike.
 #[derive(Default)]
 pub(super) struct Headings {
     /// Name and detail, by column.
     blocks: Vec<[Block; 2]>,
-    /// The heights of the names, of swatches on a line of their own, and of the details.
-    heights: [f64; 3],
+    /// The heights of the names and of the details.
+    heights: [f64; 2],
     /// Between the headings and the frames.
     gap: f64,
     /// The type of the columns' lines, and the height of the longest list of them.
@@ -35,11 +34,9 @@ impl Headings {
         }
         let width = frame_width + 0.3 * em;
         let full = Font::bold(em);
-        let widest = all().map(|heading| full.width(&clean(&heading.name))).fold(1e-9, f64::max);
-        let swatches = all().any(|heading| matches!(heading.ink, Ink::Method(..)));
-        // One line with the swatch beside it, or else one line, or else two, over the swatch.
-        let beside = (width - if swatches { (SWATCH + 0.3) * em } else { 0.0 }) / widest;
-        let scale = [beside, width / widest].into_iter().find(|scale| *scale >= 0.88).map(|scale| scale.min(1.0));
+        let widest = all().map(|heading| full.width(&with_variables(clean(&heading.name)))).fold(1e-9, f64::max);
+        // One line in slightly smaller type, or else two.
+        let scale = Some((width / widest).min(1.0)).filter(|scale| *scale >= 0.88);
         let wrapped = || all().map(|h| full.scaled(0.92).fit_lines(&h.name, width, 2).font.size).fold(em, f64::min);
         let font = Font::bold(scale.map_or_else(wrapped, |scale| 0.999 * scale * em));
 
@@ -54,7 +51,7 @@ impl Headings {
             })
             .collect();
         let tallest = |part: usize| blocks.iter().map(|pair| pair[part].height()).fold(0.0, f64::max);
-        let heights = [tallest(0), if swatches && beside < 0.88 { 0.75 * em } else { 0.0 }, tallest(1)];
+        let heights = [tallest(0), tallest(1)];
         let small = Font::regular(0.86 * em);
         let most = figure.columns.iter().map(|column| column.lines.len()).max().filter(|most| *most > 0);
         let lines = most.map(|most| (small, (most as f64 * LEADING + 0.4) * small.size));
@@ -69,20 +66,9 @@ impl Headings {
         let (Some(heading), Some([name, detail])) = (&figure.columns[column].heading, self.blocks.get(column)) else {
             return;
         };
-        let em = canvas.em;
-        let [names, swatches, _] = self.heights;
-        let mut name_at = [middle, top + names - name.height()];
-        if matches!(heading.ink, Ink::Method(..)) {
-            let (at, length) = if swatches > 0.0 {
-                ([middle - 1.6 * em, top + names + swatches / 2.0], 3.2 * em)
-            } else {
-                name_at[0] += (SWATCH + 0.3) * em / 2.0;
-                ([name_at[0] - name.width() / 2.0 - (SWATCH + 0.3) * em, top + 0.5 * names], SWATCH * em)
-            };
-            swatch(canvas, &Series::line(Points::default(), heading.ink), at, length, false);
-        }
-        canvas.block(name, name_at, Anchor::Middle, heading.ink);
-        canvas.block(detail, [middle, top + names + swatches], Anchor::Middle, Ink::Muted);
+        let [names, _] = self.heights;
+        canvas.block(name, [middle, top + names - name.height()], Anchor::Middle, heading.ink);
+        canvas.block(detail, [middle, top + names], Anchor::Middle, Ink::Muted);
         if let Some((font, _)) = self.lines {
             let top = top + self.heights.iter().sum::<f64>() + 0.3 * font.size;
             marked_lines(canvas, &figure.columns[column].lines, ([middle, top], self.width), font, heading.ink);

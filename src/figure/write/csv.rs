@@ -6,7 +6,7 @@ use super::failed;
 use crate::base::error::Result;
 use crate::base::i18n::tr;
 use crate::base::text::number;
-use crate::figure::layer::Layer;
+use crate::figure::layer::{Dots, Layer, Series};
 use crate::figure::metrics::clean;
 use crate::figure::model::Figure;
 use crate::figure::points::Point;
@@ -27,23 +27,30 @@ fn data(figure: &Figure) -> Vec<Data<'_>> {
     for (id, panel) in figure.panels() {
         let heading = figure.columns[id.column].heading.as_ref().map_or("", |heading| &heading.name);
         for layer in &panel.layers {
-            let (label, points) = match layer {
-                Layer::Series(series) => (&series.label, Cow::Borrowed(series.shown_points())),
+            let (names, points) = match layer {
+                Layer::Series(series) => ([series.label.as_str(), &series.tag], Cow::Borrowed(series.shown_points())),
                 Layer::Region(region) if region.outline.is_some() => {
                     let closed = region.rings.iter().map(|ring| ring.iter().chain(ring.first()).copied().collect());
-                    (&region.label, Cow::Owned(closed.collect::<Vec<Vec<Point>>>().join(&[f64::NAN; 2])))
+                    ([&region.label, ""], Cow::Owned(closed.collect::<Vec<Vec<Point>>>().join(&[f64::NAN; 2])))
                 }
                 _ => continue,
             };
-            // The dots of an adaptive lane's own steps follow its curve, and have no label.
-            let is_dots = matches!(layer, Layer::Series(series) if !series.line && label.is_empty());
-            let own_steps = all.last().filter(|_| is_dots).map(|curve| tr!(own_steps_of_curve, curve = curve.name));
-            let mut parts = vec![heading, label];
+            let mut parts = vec![heading, names[0], names[1]];
             parts.retain(|part| !part.is_empty());
             parts.dedup();
-            let name = own_steps
-                .unwrap_or_else(|| if parts.is_empty() { (all.len() + 1).to_string() } else { parts.join(": ") });
-            all.push(Data { name, quantities: [&panel.x.label, &panel.y.label], points });
+            let name = if parts.is_empty() { (all.len() + 1).to_string() } else { parts.join(": ") };
+            let quantities = [&*panel.x.label, &panel.y.label];
+            let own_steps = match layer {
+                Layer::Series(Series { dots: Dots::At(own), points: all, .. }) if own.len() < all.len() => {
+                    let kept = |(place, &[x, y]): (usize, &Point)| {
+                        [x, if own.binary_search(&place).is_ok() { y } else { f64::NAN }]
+                    };
+                    let points = points.iter().enumerate().map(kept).collect();
+                    Some(Data { name: tr!(own_steps_of_curve, curve = name), quantities, points })
+                }
+                _ => None,
+            };
+            all.extend([Data { name, quantities, points }].into_iter().chain(own_steps));
         }
     }
     all

@@ -6,13 +6,13 @@ use super::sketch::{Axes, SMALL_PRINT, Sketch, small_print};
 use super::{Short, put};
 use crate::base::text::number;
 use crate::figure::axis::{Mapping, Scale};
-use crate::figure::drawing::{Drawing, Frame};
+use crate::figure::drawing::{Drawing, Frame, Rect};
 use crate::figure::ink::Colour;
 use crate::figure::metrics::{Font, clean, is_chinese};
 use crate::figure::model::{Figure, LegendPlace};
 use crate::figure::points::Point;
 use crate::figure::style::Sheet;
-use crate::figure::typography::{Span, spans};
+use crate::figure::typography::{Span, spans, with_variables};
 
 pub(super) const FIRST_LINE: &str = "\"\"\"A figure from springlab.";
 
@@ -48,9 +48,13 @@ fn string<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {
         Span::Formula(tex) => format!("${}$", mathtext(&tex)),
     };
     let lines: Vec<String> =
-        lines.into_iter().map(|line| spans(&clean(line)).into_iter().map(written).collect()).collect();
-    // A string of JSON is also one of Python.
-    serde_json::Value::from(lines.join("\n")).to_string()
+        lines.into_iter().map(|line| spans(&with_variables(clean(line))).into_iter().map(written).collect()).collect();
+    quoted(&lines.join("\n"))
+}
+
+/// A string of JSON is also one of Python.
+fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
 }
 
 fn colour(Colour { rgb: [red, green, blue], alpha }: Colour) -> String {
@@ -80,14 +84,25 @@ fn point(frame: &Frame, [x, y]: Point) -> String {
 enum Side {
     /// Beside the plots or else over or under them, and before them or after.
     Outside { is_beside: bool, comes_first: bool },
-    /// In a corner of the only plot.
-    Inside { is_right: bool, is_low: bool },
+    /// Inside the only plot, with this corner of it at this part of the plot's width and height.
+    Inside { is_right: bool, is_low: bool, at: [f64; 2] },
 }
 
 impl Side {
-    fn of(place: LegendPlace, sketch: &Sketch) -> Self {
+    fn of(place: LegendPlace, card: Rect, sketch: &Sketch) -> Self {
         match (place, place.corner()) {
-            (_, Some([is_right, is_low])) if sketch.all().count() == 1 => Self::Inside { is_right, is_low },
+            (_, Some([is_right, is_low])) if let [only] = sketch.all().collect::<Vec<&Axes>>()[..] => {
+                let (rect, [x, y]) = (
+                    only.frame.rect,
+                    [(0, is_right), (1, is_low)]
+                        .map(|(axis, is_far)| if is_far { card.max[axis] } else { card.min[axis] }),
+                );
+                Self::Inside {
+                    is_right,
+                    is_low,
+                    at: [(x - rect.min[0]) / rect.width(), (rect.max[1] - y) / rect.height()],
+                }
+            }
             (LegendPlace::Left, _) => Self::Outside { is_beside: true, comes_first: true },
             (LegendPlace::Right, _) | (_, Some(_)) => Self::Outside { is_beside: true, comes_first: false },
             _ => Self::Outside { is_beside: false, comes_first: place != LegendPlace::Bottom },
@@ -118,7 +133,7 @@ pub(super) fn script(figure: &Figure, sheet: &Sheet) -> String {
     families.extend(
         ["Noto Sans CJK SC", "Microsoft YaHei", "PingFang SC"].into_iter().filter(|_| out.contains(is_chinese)),
     );
-    let formulas = if figure.typography.is_serif { "cm" } else { "dejavusans" };
+    let formulas = if figure.typography.is_serif { "dejavuserif" } else { "dejavusans" };
     let size = Short(0.92 * sketch.em * sheet.points_per_unit());
     format!(
         r##"{FIRST_LINE} Run it to see the figure, or give it the name of a file to save."""
@@ -130,7 +145,7 @@ import matplotlib.pyplot as plt
 plt.rcParams.update({{
     "font.size": {size}, "font.family": {families:?}, "mathtext.fontset": "{formulas}",
     "axes.grid": True, "grid.color": "#ededed", "axes.edgecolor": "#989a9c", "axes.axisbelow": True,
-    "axes.titlesize": "medium", "lines.scale_dashes": False,
+    "axes.titlesize": "medium", "axes.formatter.useoffset": False, "lines.scale_dashes": False,
     "legend.handlelength": 2.4, "legend.handletextpad": 0.5, "legend.columnspacing": 1.2,
 }})
 
@@ -170,15 +185,17 @@ impl Writer<'_> {
     fn figure(&mut self, figure: &Figure, drawing: &Drawing) {
         let [width, height] = self.sheet.size.map(|side| self.length(side / 72.0));
         self.line(&format!("fig = plt.figure(figsize=({width}, {height}), layout=\"constrained\")"));
-        let legend = drawing.legend_box.map(|(place, columns)| {
+        let legend = drawing.legend_box.map(|(place, columns, side)| {
             // A legend that is wider than the plots would squeeze them, and matplotlib's type is wider than ours.
             let is_wide = place.width() > WIDEST_LEGEND * self.sheet.size[0];
-            (Side::of(figure.legend, self.sketch), if is_wide { columns.div_ceil(2) } else { columns })
+            (Side::of(side, place, self.sketch), if is_wide { columns.div_ceil(2) } else { columns })
         });
         self.grid(legend.map(|(side, _)| side));
         for (row, cells) in self.sketch.cells.iter().enumerate() {
             for (column, axes) in cells.iter().enumerate().filter_map(|(column, axes)| Some((column, axes.as_ref()?))) {
-                put!(&mut self.out, "\n    ax = fig.add_subplot(grid[{row}, {column}])\n");
+                let is_aside = self.sketch.has_one_aside && row + 1 == self.sketch.cells.len();
+                let cell = if is_aside { ":, 1".to_owned() } else { format!("{row}, {column}") };
+                put!(&mut self.out, "\n    ax = fig.add_subplot(grid[{cell}])\n");
                 self.axes(axes);
             }
         }
@@ -201,8 +218,18 @@ impl Writer<'_> {
         let Some(first) = self.sketch.cells.first() else { return };
         let height =
             |row: &Vec<Option<Axes>>| row[0].as_ref().map_or(1.0, |axes| axes.frame.rect.height().round().max(1.0));
-        let heights: Vec<String> = self.sketch.cells.iter().map(|row| height(row).to_string()).collect();
-        let cells = format!("{}, {}, height_ratios=[{}]", heights.len(), first.len(), heights.join(", "));
+        let aside = usize::from(self.sketch.has_one_aside);
+        let stacked = &self.sketch.cells[..self.sketch.cells.len() - aside];
+        let heights: Vec<String> = stacked.iter().map(|row| height(row).to_string()).collect();
+        let mut cells = format!("{}, {}, height_ratios=[{}]", heights.len(), first.len() + aside, heights.join(", "));
+        if let Some((left, right)) = self.sketch.all().next().zip(self.sketch.all().last()).filter(|_| aside > 0) {
+            put!(
+                &mut cells,
+                ", width_ratios=[{:.0}, {:.0}]",
+                left.frame.rect.width().ceil(),
+                right.frame.rect.width().ceil()
+            );
+        }
         let Some(Side::Outside { is_beside, comes_first }) = legend else {
             return self.line(&format!("grid = fig.add_gridspec({cells})"));
         };
@@ -214,9 +241,13 @@ impl Writer<'_> {
 
     fn legend(&mut self, side: Side, columns: usize) {
         match side {
-            Side::Inside { is_right, is_low } => {
+            Side::Inside { is_right, is_low, at } => {
+                let [x, y] = at.map(Short);
                 let corner = [if is_low { "lower" } else { "upper" }, if is_right { "right" } else { "left" }];
-                self.line(&format!("ax.legend(loc=\"{}\", ncol={columns})", corner.join(" ")));
+                self.line(&format!(
+                    "ax.legend(loc=\"{}\", bbox_to_anchor=({x}, {y}), borderaxespad=0, ncol={columns})",
+                    corner.join(" ")
+                ));
             }
             Side::Outside { is_beside, comes_first } => {
                 let columns = if is_beside { 1 } else { columns };

@@ -2,11 +2,12 @@
 //!
 //! The ranges, the thinned curves and their looks come from the layout. Points are still on the page.
 
-use crate::figure::drawing::{Anchor, Drawing, Frame, Item, Stroke, Text};
-use crate::figure::ink::{Colour, Ink, Marker, Palette};
+use crate::figure::drawing::{Anchor, Drawing, Frame, Item, LegendEntry, Stroke, Text};
+use crate::figure::ink::{Colour, Ink, Palette};
 use crate::figure::layer::Layer;
 use crate::figure::metrics::{Font, LEADING};
 use crate::figure::model::{Figure, Panel};
+use crate::figure::pattern::Marker;
 use crate::figure::points::{GAP, Point};
 use crate::figure::style::Style;
 
@@ -16,6 +17,8 @@ pub(super) const SMALL_PRINT: f64 = 0.8;
 pub(super) struct Sketch<'a> {
     /// Row by row. The last band of lanes may leave some empty.
     pub cells: Vec<Vec<Option<Axes<'a>>>>,
+    /// The last row has one plot, which stands to the right of the others.
+    pub has_one_aside: bool,
     /// The size of the axis labels, in page units.
     pub em: f64,
     /// The most small print that any lane has under its name.
@@ -56,7 +59,7 @@ pub(super) enum Mark<'a> {
 }
 
 pub(super) struct Curve<'a> {
-    /// With a point of NaN between its pieces.
+    /// With a point of NaN between its pieces. With none at all, it is only a sample for the legend.
     pub points: Vec<Point>,
     pub stroke: Option<&'a Stroke>,
     pub dots: Option<Dots<'a>>,
@@ -79,7 +82,8 @@ impl<'a> Sketch<'a> {
         let em = drawing.panels.first().map_or(style.type_size, |frame| frame.tick_size / 0.9);
         let palette = Palette { theme: style.theme, chosen: figure.colours.clone() };
         let top = drawing.panels.first().map(|frame| frame.rect.min[1]);
-        let across = drawing.panels.iter().filter(|frame| Some(frame.rect.min[1]) == top).count().max(1);
+        let across =
+            drawing.panels.iter().filter(|frame| frame.id.row == 0 && Some(frame.rect.min[1]) == top).count().max(1);
         let rows = figure.rows.len();
         let axes = |row: usize, place: usize| {
             let column = row / rows * across + place;
@@ -90,7 +94,8 @@ impl<'a> Sketch<'a> {
         let cells: Vec<Vec<_>> = (0..down).map(|row| (0..across).map(|place| axes(row, place)).collect()).collect();
         let count_lines = |axes: &Axes| Some(small_print(&axes.title.as_ref()?.2, axes.frame, em).len());
         let heading_lines = cells.iter().flatten().flatten().filter_map(count_lines).max().unwrap_or(0);
-        Self { cells, em, heading_lines }
+        let has_one_aside = matches!(&drawing.panels[..], [first, .., last] if last.id.column == 0 && last.rect.min[0] > first.rect.max[0]);
+        Self { cells, has_one_aside, em, heading_lines }
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = &Axes<'a>> {
@@ -112,7 +117,7 @@ impl<'a> Axes<'a> {
             .last()
             .and_then(|left| left.panels.get(frame.id.row))
             .filter(|_| !is_first);
-        let is_named = [is_numbered[0], !panel.y.hidden && left.is_none_or(|left| left.y.label != panel.y.label)];
+        let is_named = [frame.has_x_label, !panel.y.hidden && left.is_none_or(|left| left.y.label != panel.y.label)];
         let title = column.heading.as_ref().filter(|_| frame.id.row == 0).map(|heading| {
             let detail = if heading.detail.is_empty() { &heading.about } else { &heading.detail };
             let lines =
@@ -146,12 +151,21 @@ pub(super) fn small_print(paragraphs: &[String], frame: &Frame, em: f64) -> Vec<
 
 fn marks<'a>(drawing: &'a Drawing, frame: &Frame, panel: &'a Panel, background: Colour) -> Vec<Mark<'a>> {
     let pointers = || drawing.pointers.iter().filter(|pointer| pointer.panel == frame.id);
-    let mut marks: Vec<Mark> = Vec::new();
+    let sample = |entry: &'a LegendEntry| {
+        let plain = entry.plain.as_ref().filter(|_| entry.panel == frame.id)?;
+        let dot = |radius| Dots { marker: Marker::Circle, radius, fill: plain.stroke.colour, edge: None, only: None };
+        let (stroke, dots) = (plain.has_line.then_some(&plain.stroke), plain.dots.map(dot));
+        Some(Mark::Curve(Curve { points: Vec::new(), stroke, dots, name: &entry.text, is_in_the_legend: true }))
+    };
+    let mut marks: Vec<Mark> = drawing.legend.iter().filter_map(sample).collect();
     for index in frame.content.clone().filter(|index| !pointers().any(|pointer| pointer.items.contains(index))) {
         let (layer, items) = frame.layers.iter().find(|(_, items)| items.contains(&index)).cloned().unzip();
-        let is_listed =
-            layer.is_some_and(|layer| drawing.legend.iter().any(|entry| (entry.1, entry.2) == (frame.id, layer)));
+        let entry = drawing.legend.iter().find(|entry| (entry.panel, Some(entry.layer)) == (frame.id, layer));
+        let entry = entry.filter(|entry| entry.plain.is_none());
+        let is_listed = entry.is_some();
         let name = match layer.and_then(|layer| panel.layers.get(layer)) {
+            _ if let Some(entry) = entry => entry.text.as_str(),
+            Some(Layer::Series(series)) if series.is_a_quantity => series.tag.as_str(),
             Some(Layer::Series(series)) => series.label.as_str(),
             Some(Layer::Region(region)) => region.label.as_str(),
             _ => "",

@@ -10,10 +10,11 @@ use resvg::usvg;
 use super::{Short, failed, put};
 use crate::base::error::Result;
 use crate::figure::drawing::{Anchor, Drawing, Item, Stroke, Text};
-use crate::figure::ink::{Colour, Marker};
+use crate::figure::ink::Colour;
 use crate::figure::math::{self, MathFace, MathShape, Typeset};
 use crate::figure::metrics::{self, FILES, clean};
 use crate::figure::model::Figure;
+use crate::figure::pattern::Marker;
 use crate::figure::points::Point;
 use crate::figure::style::Sheet;
 use crate::figure::without_math;
@@ -187,7 +188,8 @@ fn markup(drawing: &Drawing, unit: &str, head: &str) -> String {
 fn typeset(out: &mut String, text: &Text, line: &Typeset) {
     let [x, y] = text.at.map(Short);
     let turn = if text.turned { " rotate(-90)" } else { "" };
-    put!(out, "<g transform=\"translate({x} {y}){turn}\"{}>", Painted("fill", text.colour));
+    let words = html_escape::encode_double_quoted_attribute(&without_math(&text.text)).into_owned();
+    put!(out, "<g aria-label=\"{words}\" transform=\"translate({x} {y}){turn}\"{}>", Painted("fill", text.colour));
     let size = text.font.size;
     let place = |[x, y]: math::MathPoint| {
         [(f64::from(x) - f64::from(line.width) * text.anchor.fraction()) * size, f64::from(y) * size]

@@ -147,7 +147,7 @@ impl Writer<'_> {
         }
         let width = self.length(0.97 * self.sheet.size[0]);
         let words = [
-            (&self.figure.title, "above", "north", format!(r"{}\bfseries", self.font(1.15 * self.sketch.em))),
+            (&self.figure.title, "above", "north", format!(r"{}\bfseries\boldmath", self.font(1.15 * self.sketch.em))),
             (&self.figure.caption, "below", "south", self.font(0.85 * self.sketch.em)),
         ];
         for (text, side, anchor, font) in words.into_iter().filter(|(text, ..)| !text.is_empty()) {
@@ -168,7 +168,9 @@ impl Writer<'_> {
             (1..cells[0].len())
                 .filter_map(|place| Some(rect(0, place)?.min[0] - rect(0, place - 1)?.max[0]))
                 .collect::<Vec<f64>>(),
-            (1..cells.len()).filter_map(|row| Some(rect(row, 0)?.min[1] - rect(row - 1, 0)?.max[1])).collect(),
+            (1..cells.len() - usize::from(self.sketch.has_one_aside))
+                .filter_map(|row| Some(rect(row, 0)?.min[1] - rect(row - 1, 0)?.max[1]))
+                .collect(),
         ];
         let least = gaps.each_ref().map(|gaps| gaps.iter().copied().reduce(f64::min).unwrap_or(0.0));
         let [across, down] = least.map(|gap| self.length(gap));
@@ -192,8 +194,13 @@ impl Writer<'_> {
             let (key, axis, index, sign) = if row == 0 { ("xshift", 0, place, 1.0) } else { ("yshift", 1, row, -1.0) };
             let extra = index.checked_sub(1).and_then(|index| gaps[axis].get(index)).map(|gap| gap - least[axis]);
             let shift = extra.filter(|extra| *extra > 0.01).map(|extra| format!("{key}={}", self.length(sign * extra)));
+            let beside = rect(0, 0).filter(|_| self.sketch.has_one_aside && row + 1 == cells.len()).map(|first| {
+                let [x, y] = [axes.frame.rect.min[0] - first.max[0], first.min[1] - axes.frame.rect.min[1]]
+                    .map(|gap| self.length(gap));
+                format!("at={{($(plots c1r1.north east)+({x},{y})$)}}, anchor=north west")
+            });
             self.out.push_str("\n\\nextgroupplot[\n");
-            self.axes(axes, row + place == 0, shift.into_iter().collect());
+            self.axes(axes, row + place == 0, shift.into_iter().chain(beside).collect());
         }
         self.out.push_str("\\end{groupplot}\n");
         for (row, place, axes) in placed() {
@@ -218,7 +225,7 @@ impl Writer<'_> {
                 .collect();
             let colour = self.colour(*colour);
             options.push(format!(
-                "title={{\\textcolor{{{colour}}}{{\\textbf{{\\strut {}}}}}{lines}}}",
+                "title={{\\textcolor{{{colour}}}{{\\textbf{{\\boldmath\\strut {}}}}}{lines}}}",
                 with_formulas(name)
             ));
             // Computer Modern is wider than the type that the lines were measured in.
@@ -307,10 +314,10 @@ impl Writer<'_> {
 
     /// Places the legend where the layout has it, measured from the first plot.
     fn legend_style(&self, first: &Axes) -> Option<String> {
-        let (place, columns) = self.drawing.legend_box?;
+        let (place, columns, side) = self.drawing.legend_box?;
         let rect = first.frame.rect;
         let lowest = self.drawing.panels.iter().map(|frame| frame.rect.max[1]).fold(0.0, f64::max);
-        let (at, anchor) = match (self.figure.legend, self.figure.legend.corner()) {
+        let (at, anchor) = match (side, side.corner()) {
             (_, Some([is_right, is_low])) => (
                 [if is_right { place.max[0] } else { place.min[0] }, if is_low { place.max[1] } else { place.min[1] }],
                 format!("{} {}", if is_low { "south" } else { "north" }, if is_right { "east" } else { "west" }),
@@ -328,7 +335,13 @@ impl Writer<'_> {
             }
         };
         let [x, y] = [(at[0] - rect.min[0]) / rect.width(), (rect.max[1] - at[1]) / rect.height()].map(Short);
-        let card = if self.figure.legend.corner().is_some() { "draw=black!25" } else { "draw=none, fill=none" };
+        let card = if self.figure.legend.corner().is_some() {
+            "draw=black!25"
+        } else if side.corner().is_some() {
+            "draw=none"
+        } else {
+            "draw=none, fill=none"
+        };
         let gap = "/tikz/every even column/.append style={column sep=6pt}";
         Some(format!(
             "legend columns={columns},\n  legend style={{at={{({x},{y})}}, anchor={anchor}, {card}, font={},\n    {gap}}}",

@@ -7,7 +7,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use crate::base::text::is_invisible;
 use crate::figure::metrics::clean;
-use crate::figure::typography::{Span, spans};
+use crate::figure::typography::{Span, spans, with_variables};
 
 /// Characters that text mode reserves or lacks.
 const TEXT: &str = r"\ \textbackslash{} { \{ } \} $ {\char36} & \& # \# % \% _ \_ ^ \textasciicircum{} ~ \textasciitilde{}
@@ -56,7 +56,8 @@ fn look_up(table: &'static str, character: char) -> Option<&'static str> {
 pub(in crate::figure) fn as_script(character: char) -> Option<(char, bool)> {
     let script =
         |[from, to]: [&str; 2]| from.chars().zip(to.chars()).find(|pair| pair.0 == character).map(|pair| pair.1);
-    script(RAISED).map(|base| (base, true)).or(script(LOWERED).map(|base| (base, false)))
+    let search = || script(RAISED).map(|base| (base, true)).or(script(LOWERED).map(|base| (base, false)));
+    (!character.is_ascii()).then(search)?
 }
 
 /// A character of a formula as TeX, where there is a command for it.
@@ -125,7 +126,7 @@ pub(super) fn with_formulas(text: &str) -> String {
         Span::Words(words) => escaped(&words),
         Span::Formula(tex) => format!("${tex}$"),
     };
-    spans(&clean(text)).into_iter().map(written).collect()
+    spans(&with_variables(clean(text))).into_iter().map(written).collect()
 }
 
 /// `text` has no control characters.

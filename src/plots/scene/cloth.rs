@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3, dvec2, vec3};
 
 use super::stage::KEY_STRIP;
-use super::{Scene, parts, space};
+use super::{Options, Scene, parts, space};
 use crate::base::i18n::tr;
 use crate::base::text::number;
 use crate::figure::{Face, Ink, Label, Mesh, Panel};
@@ -30,6 +30,8 @@ const SHEET: [Vec3; 5] = [
     vec3(215., 48., 39.),
 ];
 
+const NET: Vec3 = Vec3::splat(255.);
+
 /// `level` runs from −1 to 1.
 fn ramp(colours: &[Vec3; 5], level: f64) -> Vec3 {
     let at = (2.0 * level as f32 + 2.0).clamp(0.0, 3.999);
@@ -41,7 +43,7 @@ fn bytes(colour: Vec3) -> [u8; 3] {
 }
 
 /// Gives a remark if the sheet has exploded.
-pub(super) fn draw(scene: &Scene, [columns, rows]: [usize; 2], panel: &mut Panel) -> Option<String> {
+pub(super) fn draw(scene: &Scene, [columns, rows]: [usize; 2], options: &Options, panel: &mut Panel) -> Option<String> {
     let model = scene.model();
     let stage = scene.stage;
     let world = scene.world();
@@ -60,11 +62,12 @@ pub(super) fn draw(scene: &Scene, [columns, rows]: [usize; 2], panel: &mut Panel
     let exploded = 5 * ragged > strains.len();
     if exploded {
         // Far points are drawn in towards the middle, each by its own amount, so the wreck stays in view.
-        let room = 0.95 * stage.half.min_element();
+        let room = 0.85 * stage.half.min_element();
         let far = views.iter().map(|view| view.abs().max_element()).fold(1.0, f64::max);
         for view in &mut views {
             let scaled = *view / far;
-            *view = scaled.normalize_or_zero() * room * (scaled.length() * far.min(2.5 * room) / room).tanh();
+            *view = scaled.normalize_or_zero() * room * (scaled.length() * far.min(2.5 * room) / room).tanh()
+                - stage.offset.extend(0.0);
         }
     }
 
@@ -79,6 +82,8 @@ pub(super) fn draw(scene: &Scene, [columns, rows]: [usize; 2], panel: &mut Panel
     order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
 
     let threaded = columns.max(rows) <= MOST_THREADED;
+    // On paper, shade would be taken for strain, so there only the threads have colour.
+    let is_a_net = threaded && options.is_a_still;
     let every = if exploded { ragged.div_ceil(MOST_WRECKAGE) } else { 1 };
     // A thread is drawn after the nearer of the two cells beside it.
     let mut waiting = vec![0_u8; threads.len()];
@@ -99,8 +104,12 @@ pub(super) fn draw(scene: &Scene, [columns, rows]: [usize; 2], panel: &mut Panel
             let strains = sides.iter().filter_map(|&thread| strains[thread]);
             let level =
                 strains.fold(0.0, |most: f64, strain| if strain.abs() > most.abs() { strain } else { most }) / full;
-            let colour = ramp(&SHEET, level.clamp(-1.0, 1.0) * if threaded { 0.6 } else { 1.0 });
-            faces.push(Face::quad(corners.map(|corner| corner as u32), bytes(colour * light as f32)));
+            let colour = match threaded {
+                _ if is_a_net => NET * (0.7 + 0.3 * light.min(1.0) as f32),
+                true => ramp(&SHEET, 0.6 * level.clamp(-1.0, 1.0)) * light as f32,
+                false => ramp(&SHEET, level.clamp(-1.0, 1.0)) * light as f32,
+            };
+            faces.push(Face::quad(corners.map(|corner| corner as u32), bytes(colour)));
         }
         for thread in sides {
             waiting[thread] -= 1;
@@ -121,27 +130,38 @@ pub(super) fn draw(scene: &Scene, [columns, rows]: [usize; 2], panel: &mut Panel
             _ => panel.add(parts::disc(scene.place(index), 0.022, Ink::Text)),
         }
     }
-    if !exploded {
+    if !exploded && !options.hides_the_track {
         panel.add(parts::disc(scene.place(scene.track()), 0.055, scene.ink).outlined(Ink::Background).width(0.6));
     }
     if scene.index + 1 == scene.run.now().lanes().len() {
-        key(scene, full, panel);
+        key(scene, full, if is_a_net { &THREAD } else { &SHEET }, panel);
+    }
+    if scene.index + 2 == scene.run.now().lanes().len() && options.is_a_still && !exploded {
+        scale_bar(scene, panel);
     }
     let longest =
         strains.iter().flatten().fold(0.0, |most: f64, strain| most.max(strain + 1.0)) * threads[0].rest_length;
     exploded.then(|| tr!(springs_have_exploded, n = number::pretty(longest, 2)))
 }
 
-fn key(scene: &Scene, full: f64, panel: &mut Panel) {
+/// A power of ten of metres, as it looks in the middle of the scene.
+fn scale_bar(scene: &Scene, panel: &mut Panel) {
+    let metres = 10f64.powf((0.6 / scene.stage.scale()).log10().round());
+    let (start, tick) = (dvec2(0.1, 0.5 * KEY_STRIP) - scene.stage.half, dvec2(0.0, 0.05));
+    let end = start + dvec2(metres * scene.stage.scale(), 0.0);
+    panel.add(parts::path([start + tick, start, end, end + tick], Ink::Muted, 0.7));
+    panel.add(Label::new(end.into(), format!("{} m", number::pretty(metres, 2)), Ink::Muted));
+}
+
+fn key(scene: &Scene, full: f64, colours: &[Vec3; 5], panel: &mut Panel) {
     const BANDS: u32 = 16;
-    let corner = dvec2(-1.35, 0.25 * KEY_STRIP - scene.stage.half.y);
-    let size = dvec2(0.8, 0.4 * KEY_STRIP);
-    let corner = corner.max(-scene.stage.half);
+    let corner = dvec2(0.08, 0.3 * KEY_STRIP) - scene.stage.half;
+    let size = dvec2(0.7, 0.4 * KEY_STRIP);
     let vertex =
         |index: u32| (corner + size * dvec2(f64::from(index / 2) / f64::from(BANDS), f64::from(index % 2))).into();
     let band = |band: u32| {
         let level = 2.0 * f64::from(band) / f64::from(BANDS - 1) - 1.0;
-        Face::quad([0, 2, 3, 1].map(|index| 2 * band + index), bytes(ramp(&SHEET, level)))
+        Face::quad([0, 2, 3, 1].map(|index| 2 * band + index), bytes(ramp(colours, level)))
     };
     panel.add(Mesh { vertices: (0..2 * BANDS + 2).map(vertex).collect(), faces: (0..BANDS).map(band).collect() });
     let text = tr!(strain_n, n = number::pretty(100.0 * full, 3));

@@ -62,9 +62,42 @@ pub(crate) struct Options {
     /// A frame to keep to while a hand is changing the scenario that it comes from.
     #[serde(skip)]
     pub held: Option<Stage>,
+    /// No plot is of the particle that is followed, so a cloth need not mark it.
+    #[serde(skip)]
+    pub hides_the_track: bool,
+    /// It is one picture, in which a cloth is a net with a scale bar.
+    #[serde(skip)]
+    pub is_a_still: bool,
 }
 
 impl Options {
+    /// For a single picture beside these rows. A cloth then needs no room for where it has been.
+    pub(super) fn for_a_still(&self, timeline: &Timeline, rows: &[PlotKind]) -> Self {
+        let fitted = |run: ParticleRun| {
+            // A picture cannot be turned, and from the side a cloth would seem to hang askew.
+            let camera =
+                if self.camera == Camera::default() { Camera { yaw: 0.0, ..self.camera } } else { self.camera };
+            let stage = Stage::of(&run, &Self { camera, ..self.clone() });
+            let is_free = is_cloth(run.scenario().system()) && run.model.walls.is_none() && self.camera.zoom == 1.0;
+            let places = |lane: &Lane| {
+                let moment = Moment::of(&run, lane);
+                (0..run.model.particles.len()).map(|index| stage.place(moment.position(index))).collect::<Vec<DVec2>>()
+            };
+            let whole = run
+                .now()
+                .lanes()
+                .iter()
+                .filter(|_| is_free)
+                .map(places)
+                .filter(|places| places.iter().all(|place| stage.contains(*place)));
+            let corners = whole.flatten().map(|place| [place; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+            corners.filter(|[low, high]| low != high).map(|corners| stage.fitted(corners))
+        };
+        let hides_the_track =
+            rows.iter().all(|row| matches!(row, PlotKind::Scene | PlotKind::Drift | PlotKind::Energy));
+        Self { held: ParticleRun::of(timeline).and_then(fitted), hides_the_track, is_a_still: true, ..self.clone() }
+    }
+
     pub(crate) fn shows_trails(&self, scenario: &Scenario) -> bool {
         scenario
             .system()
@@ -80,13 +113,17 @@ impl Options {
     }
 }
 
+pub(super) fn is_cloth(system: &System) -> bool {
+    system.as_particles().is_some_and(|model| matches!(model.shape, Arrangement::Cloth { .. }))
+}
+
 /// The rows that the window first shows of a system.
 pub(super) fn opening_rows(system: &System) -> Vec<PlotKind> {
     let floats = |model: &Model| {
         model.particles.len() > 1 && model.particles.iter().all(|particle| !particle.pinned) && model.walls.is_none()
     };
     let middle: &[PlotKind] = match system.as_particles() {
-        Some(model) if matches!(model.shape, Arrangement::Cloth { .. }) => &[],
+        _ if is_cloth(system) => &[],
         Some(model) if floats(model) => &[PlotKind::Position, PlotKind::Momentum],
         // A slope field shows the value against time already.
         _ if super::field::shown_by(PlotKind::Scene, system).is_some_and(|plane| plane.is_slope_field) => &[],
@@ -135,7 +172,7 @@ pub(crate) fn panels(timeline: &Timeline, options: &Options) -> Vec<Panel> {
             space::trails(&scene, &exact_trail, &mut panel);
         }
         match scene.model().shape {
-            Arrangement::Cloth { columns, rows } => remark = cloth::draw(&scene, [columns, rows], &mut panel),
+            Arrangement::Cloth { columns, rows } => remark = cloth::draw(&scene, [columns, rows], options, &mut panel),
             _ if scene.model().dimension == 1 => line::draw(&scene, &mut panel),
             _ => space::draw(&scene, &mut panel),
         }

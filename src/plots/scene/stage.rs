@@ -143,6 +143,14 @@ impl Stage {
         Self { scale: self.scale / times, centre: middle + (self.centre - middle) * times, ..self }
     }
 
+    /// A frame of a cloth that just holds these corners of this one, magnified to the usual size.
+    pub(super) fn fitted(self, [low, high]: [DVec2; 2]) -> Self {
+        let size = ((high - low) / 2.0).max(DVec2::splat(0.3 * (high - low).max_element()));
+        let (times, strip) = ((HALF - 0.15) / size.max_element(), dvec2(0.0, KEY_STRIP / 2.0));
+        let offset = strip - times * (low.midpoint(high) - self.offset);
+        Self { half: times * size + 0.15 + strip, scale: times * self.scale, eye: times * self.eye, offset, ..self }
+    }
+
     fn line(run: &ParticleRun, [low, high]: [Vector; 2]) -> Self {
         let model = run.model;
         let lanes = run.scenario().lanes().len();

@@ -3,7 +3,7 @@
 use super::remark;
 use crate::analysis::theory::{Convergence, ErrorSample, Order};
 use crate::base::i18n::tr;
-use crate::figure::{Axis, Guide, Ink, Label, Length, Panel, Point, Points, Scale, Series, Shape};
+use crate::figure::{Axis, Dots, Guide, Ink, Label, Length, Panel, Point, Points, Scale, Series, Shape};
 use crate::plots::{PlotKind, View, ink};
 use crate::scenario::Scenario;
 use crate::system::Precision;
@@ -25,6 +25,7 @@ pub(super) fn panel(scenario: &Scenario, study: &Convergence, view: &View) -> Pa
         Axis::new(tr!(force_evaluations))
     };
     let mut panel = Panel::new(x.scale(Scale::Log), Axis::new(study.error_name()).scale(Scale::Log));
+    panel.y.limits[1] = Some(OFF_SCALE * study.size());
     let across = |sample: &ErrorSample| if by_step { sample.dt } else { sample.evaluations as f64 };
     let mut names = Vec::new();
     let mut fits = Vec::new();
@@ -44,11 +45,8 @@ pub(super) fn panel(scenario: &Scenario, study: &Convergence, view: &View) -> Pa
             Some(order) => tr!(method_with_remark, method = spec.name(), remark = order.describe()),
             None => spec.name(),
         };
-        if samples.iter().any(|sample| sample.error > OFF_SCALE * study.size()) {
-            panel.y.max = Some(OFF_SCALE * study.size());
-        }
         let points: Points = samples.iter().map(|sample| [across(sample), sample.error]).collect();
-        panel.add(Series::line(points, ink(scenario, lane)).dots().label(&name));
+        panel.add(Series::line(points, ink(scenario, lane)).dots(Dots::Every).label(&name));
         names.push(name);
         match order {
             Some(Order::Measured { slope, coarsest, finest, .. }) if by_step => {
@@ -103,8 +101,10 @@ pub(super) fn panel(scenario: &Scenario, study: &Convergence, view: &View) -> Pa
             if study.varies_tolerances() { tr!(rings_mark_your_dt_or_tolerance) } else { tr!(rings_mark_your_dt) },
         );
     }
-    if let Some(note) = study.note() {
-        remark(&mut panel, note);
+    match (study.note(), study.early_end().filter(|_| !has_hints)) {
+        (Some(_), Some(end)) => panel.y.label = tr!(quantity_up_to_time, quantity = panel.y.label, t = end),
+        (Some(note), None) => remark(&mut panel, note),
+        (None, _) => {}
     }
     panel.summary(format!("{}. {}", kind.title(), names.join("; ")))
 }

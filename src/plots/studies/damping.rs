@@ -79,7 +79,7 @@ pub(super) fn figure(scenario: &Scenario, view: &View) -> Figure {
     for (_, factor, _) in formulas {
         let q = marked_point(factor);
         let at = [q, rate_error(factor, q)];
-        rates.add(Shape::circle(at, Length::Em(0.3), Ink::Text));
+        rates.add(Shape::circle(at, Length::Em(0.3), Ink::Text).hollow().width(0.7));
         rates.add(Label::new(at, tr!(ten_per_cent_off_at, q = format!("{q:.3}")), Ink::Text));
     }
     let you = tr!(you_are_here_q, q = number::pretty(here, 3));

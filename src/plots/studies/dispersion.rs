@@ -69,13 +69,11 @@ impl Dispersion {
         let panel = |(part, label): (usize, &str)| {
             let mut panel =
                 Panel::new(Axis::new("ω·dt").range(from, to), Axis::new(label).including(0.9).including(1.1));
+            panel.y.limits[1] = Some(HIGHEST[part]);
             panel.add(Series::reference(vec![[from, 1.0], [to, 1.0]]).label(tr!(the_true_swing)));
             for (lane, (spec, (_, curves))) in scenario.lanes().iter().zip(&self.curves).enumerate() {
                 match curves {
                     Some(curves) => {
-                        if curves[part].iter().any(|point| point[1] > HIGHEST[part]) {
-                            panel.y.max = Some(HIGHEST[part]);
-                        }
                         panel.add(
                             Series::line(curves[part].clone(), ink(scenario, lane))
                                 .label(self.label(spec, lane, setup)),

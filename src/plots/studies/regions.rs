@@ -7,7 +7,7 @@ use crate::analysis::theory::{Coverage, StabilityRegion, system_eigenvalues};
 use crate::base::i18n::tr;
 use crate::base::progress::Budget;
 use crate::base::text::number;
-use crate::figure::{Arrow, Axis, Column, Figure, Guide, Ink, Panel, Point, Region, ScalarField, Series};
+use crate::figure::{Arrow, Axis, Column, Dots, Figure, Guide, Ink, Panel, Point, Region, ScalarField, Series};
 use crate::methods::Method;
 use crate::plots::legend::EIGENVALUES;
 use crate::plots::{PlotKind, View, ink};
@@ -19,8 +19,12 @@ const SIDE: usize = 256;
 /// A frame of equal aspect shows more than its ranges, so the outermost samples are spread out to this many times them.
 const MARGIN: usize = 20;
 const OVERHANG: f64 = 5.0;
-/// Half the width and height of the usual frame, which holds the regions of the textbook methods.
-const HALF: f64 = 3.5;
+/// What every frame holds, which is explicit Euler's disc, and what is shown of a region whose edge never closes.
+const LEAST: Frame = [[-2.2, 0.6], [-1.2, 1.2]];
+const OF_AN_OPEN_EDGE: Frame = [[-3.0, 3.0], [-2.5, 2.5]];
+/// A closed edge is looked for on a grid whose lines are at 0, and on both sides from the first of these to the last,
+/// each the middle one times further out.
+const SEARCH: [f64; 3] = [0.5, 1.15, 1000.0];
 /// To show the eigenvalues a frame grows to at most so many times what its regions need.
 const MOST_GROWTH: f64 = 4.0;
 /// Samples up to this much above 1 are inside, so that an edge along an axis is not lost in round-off.
@@ -33,8 +37,8 @@ struct Tile {
     method: Method,
     /// `None` for a method that has no region.
     region: Option<StabilityRegion>,
-    /// How far it reaches along the negative real axis, if that ends near by.
-    interval: Option<f64>,
+    /// What a frame must hold of it.
+    extent: Frame,
     samples: Vec<f64>,
     drawn: Option<Region>,
 }
@@ -91,11 +95,35 @@ fn place(index: f64, [low, high]: [f64; 2]) -> f64 {
     low.midpoint(high) + offset * (high - low) / 2.0
 }
 
+fn joined(a: Frame, b: Frame) -> Frame {
+    [0, 1].map(|axis| [a[axis][0].min(b[axis][0]), a[axis][1].max(b[axis][1])])
+}
+
+/// A box round the edge of a region, if that closes: round the region itself, or round the hole in an endless one.
+fn closed_edge(region: &StabilityRegion) -> Option<Frame> {
+    let [first, factor, last] = SEARCH;
+    let sizes: Vec<f64> = [0.0]
+        .into_iter()
+        .chain(std::iter::successors(Some(first), |size| Some(size * factor)))
+        .take_while(|size| *size < last)
+        .collect();
+    let reals: Vec<f64> = sizes[1..].iter().rev().map(|size| -size).chain(sizes.iter().copied()).collect();
+    let mut samples = Vec::new();
+    sizes.iter().for_each(|&imaginary| region.sample(&reals, imaginary, &mut samples));
+    let is_endless = *samples.last()? <= INSIDE;
+    let mut enclosed = samples.iter().enumerate().filter(|(_, growth)| (**growth <= INSIDE) != is_endless);
+    enclosed.try_fold(LEAST, |frame, (index, _)| {
+        // The edge lies before the next line of the grid. With no such line it has not closed.
+        let (column, height) = (index % reals.len(), *sizes.get(index / reals.len() + 1)?);
+        Some(joined(frame, [[reals[column.checked_sub(1)?], *reals.get(column + 1)?], [-height, height]]))
+    })
+}
+
 impl Tile {
     fn new(method: &Method) -> Self {
         let region = StabilityRegion::new(method);
-        let interval = region.as_ref().and_then(|region| region.real_interval_within(1000.0));
-        Self { method: method.clone(), region, interval, samples: Vec::new(), drawn: None }
+        let extent = region.as_ref().map_or(LEAST, |region| closed_edge(region).unwrap_or(OF_AN_OPEN_EDGE));
+        Self { method: method.clone(), region, extent, samples: Vec::new(), drawn: None }
     }
 
     /// Samples one more row. True once the region is drawn.
@@ -176,28 +204,19 @@ impl Regions {
         unfinished.map(|lane| lane as f32 / lanes.len() as f32)
     }
 
-    /// The usual ranges times a power of two that suits the regions and the eigenvalues, unless the view has its own.
+    /// What holds the regions, times a power of two that suits the eigenvalues, unless the view has its own ranges.
     fn fitting_frame(&self, view: &View) -> Frame {
-        let tiles = || self.tiles.iter().filter(|tile| tile.region.is_some());
-        // Of an endless region, the part worth seeing is the hole on the right.
-        let centre = if tiles().any(|tile| tile.interval.is_none()) { 0.7 } else { -1.0 };
-        let half = if centre > 0.0 { HALF + centre } else { HALF };
-        let needed = tiles()
-            .map(|tile| tile.interval.filter(|&reach| reach > 0.0).map_or(1.0, |reach| reach / (half - centre) * 1.02))
-            .fold(0.25, f64::max);
+        let [across, up] = self.tiles.iter().map(|tile| tile.extent).fold(LEAST, joined);
+        let margin = 0.06 * (across[1] - across[0]).max(up[1] - up[0]);
+        let usual = [across, up].map(|[low, high]| [low - margin, high + margin]);
         let marks = self.findings.iter().flat_map(|findings| findings.marks.iter().flatten());
-        let reach =
-            |[real, imaginary]: Point| (real / (centre + half.copysign(real))).max(imaginary.abs() / HALF) * 1.05;
-        let wanted = marks
-            .map(|(at, _)| reach(*at))
-            .filter(|&reach| reach <= MOST_GROWTH * needed.max(1.0))
-            .fold(needed, f64::max);
-        let scale = wanted.log2().ceil().exp2();
+        let reach = |at: Point| {
+            (0..2).map(|axis| 1.05 * at[axis] / usual[axis][usize::from(at[axis] > 0.0)]).fold(0.0, f64::max)
+        };
+        let wanted = marks.map(|(at, _)| reach(*at)).filter(|&reach| reach <= MOST_GROWTH).fold(1.0, f64::max);
+        let [across, up] = usual.map(|range| range.map(|end| end * wanted.log2().ceil().exp2()));
         let axes = view.axes.get(&PlotKind::StabilityRegion).copied().unwrap_or_default();
-        [
-            axes.x_range.unwrap_or([(centre - half) * scale, (centre + half) * scale]),
-            axes.y_range.unwrap_or([-HALF * scale, HALF * scale]),
-        ]
+        [axes.x_range.unwrap_or(across), axes.y_range.unwrap_or(up)]
     }
 
     fn panel(&self, scenario: &Scenario, findings: &Findings, lanes: &[usize], is_overlaid: bool) -> Panel {
@@ -221,14 +240,17 @@ impl Regions {
             |at: &Point| (0..2).all(|axis| (self.frame[axis][0]..=self.frame[axis][1]).contains(&at[axis]));
         if is_overlaid && findings.is_marked {
             panel.add(
-                Series::scatter(marks().map(|(at, _)| *at).collect::<Vec<Point>>(), Ink::Text)
+                Series::crosses(marks().map(|(at, _)| *at).collect::<Vec<Point>>(), Ink::Text)
                     .label(tr!(eigenvalues_times_dt)),
             );
         }
         for standing in Standing::ALL.into_iter().filter(|_| !is_overlaid) {
             let points: Vec<Point> = marks().filter(|mark| mark.1 == standing).map(|(at, _)| *at).collect();
             let (ink, label) = standing.look();
-            panel.layers.extend((!points.is_empty()).then(|| Series::scatter(points, ink).label(label).into()));
+            let sign = if standing == Standing::Inside { Dots::Rings } else { Dots::Crosses };
+            panel
+                .layers
+                .extend((!points.is_empty()).then(|| Series::scatter(points, ink).dots(sign).label(label).into()));
         }
         let size = |at: &Point| at[0].hypot(at[1]);
         let farthest = marks().filter(|(at, _)| !is_in_view(at)).max_by(|a, b| size(&a.0).total_cmp(&size(&b.0)));
@@ -282,7 +304,7 @@ impl Regions {
                 outcome(&findings.marks[lane]),
             )
         };
-        let figure = match view.is_overlaid() {
+        let figure = match view.is_overlaid(scenario) {
             true => Figure::single(self.panel(scenario, findings, &shown, true)),
             false => Figure::grid(shown.iter().map(column).collect()),
         };

@@ -89,7 +89,7 @@ impl Maps {
                 columns: map.side(),
                 values: map.radii(),
             };
-            *tile = Tile::Done(Region::below(field, 1.0 + ALLOWANCE, ink(scenario, lane)).label(tr!(shaded_stable)));
+            *tile = Tile::Done(Region::below(field, 1.0 + ALLOWANCE, ink(scenario, lane)));
         }
         findings.lanes.iter_mut().any(|(search, _)| search.advance(budget).is_none()).then_some(0.99)
     }
@@ -100,37 +100,41 @@ impl Maps {
         let here = position(setup);
         let [width, height] = plane.extent;
         let reach = (width / here[0]).min(height / here[1]);
+        // The limit in a heading is then not one that its map shows, so each says what it is of.
+        let is_off_the_maps = findings.modes.has_no_single_mode();
+        let shading = if is_off_the_maps { tr!(shaded_stable_for_one_spring) } else { tr!(shaded_stable) };
         let column = |(lane, (tile, &(ref search, verdict))): (usize, (&Tile, &(theory::LimitSearch, Stability)))| {
             let mut panel = Panel::new(Axis::new("ω·dt").range(0.0, width), Axis::new("k·dt").range(0.0, height));
             match tile {
-                Tile::Done(region) => panel.add(region.clone()),
+                Tile::Done(region) => panel.add(region.clone().label(shading)),
                 Tile::NotLinear => remark(&mut panel, verdict.label()),
                 Tile::Working(_) => {}
             }
             let heading = |panel: Panel| {
                 let limit = search.found().map_or_else(|| "…".to_owned(), |limit| limit_text(limit, &setup.scenario));
+                let limit = if is_off_the_maps { tr!(limit_of_this_system, limit = limit) } else { limit };
                 Column::new(vec![panel]).heading(lanes[lane].name(), ink(&setup.scenario, lane), limit)
             };
             let summary = format!("{}, {}: {}", PlotKind::Stability.title(), lanes[lane].name(), verdict.label());
-            if findings.modes.has_no_single_mode() {
+            if is_off_the_maps {
                 return heading(panel.summary(summary));
             }
             if reach.is_finite() {
                 let ray = Series::theory(vec![[0.0; 2], here.map(|part| part * reach * (1.0 - 1e-9))], Ink::Muted);
                 panel.add(ray.label(tr!(changing_dt_alone)));
             }
-            panel.add(Shape::circle(here, Length::Em(0.42), tone(verdict)).outlined(Ink::Text).width(0.6));
+            panel.add(Shape::circle(here, Length::Em(0.5), tone(verdict).faded(0.25)).outlined(tone(verdict)));
             panel.add(Label::new(here, verdict.label(), tone(verdict)));
             let [h, q] = here.map(|part| number::pretty(part, 3));
             let you =
                 if view.shows_hints() { tr!(you_are_here, h = h, q = q) } else { format!("ω·dt = {h}, k·dt = {q}") };
             let summary = format!("{summary}; {you}");
-            panel.add(Series::scatter(vec![here], Ink::Text).label(you));
+            panel.add(Series::crosses(vec![here], Ink::Text).label(you));
             heading(panel.hands_on().summary(summary))
         };
         let columns = self.tiles.iter().zip(&findings.lanes).enumerate().map(column).collect();
         let mut caveats = findings.modes.caveats();
-        caveats.extend(findings.modes.has_no_single_mode().then(|| tr!(maps_are_of_one_spring)));
+        caveats.extend(is_off_the_maps.then(|| tr!(maps_are_of_one_spring)));
         Figure::grid(columns).caption(caveats.join(" "))
     }
 }

@@ -58,3 +58,14 @@ fn work_is_counted_in_force_evaluations_and_can_be_drawn_half_done() {
     // 3 s in steps of 0.2, 0.1 and 0.05 s, at four evaluations each.
     assert_eq!(work(&studies), [60.0, 120.0, 240.0]);
 }
+
+#[test]
+fn maps_that_are_not_of_the_system_say_so_beside_its_limit() {
+    // A charge in a magnetic field has λ = ±2i, and Euler's |1 + 2i·dt| is above 1 at any dt.
+    let text = "equations = \"x'' = 2y'; y'' = -2x'; x(0) = 1; y(0) = 0; x'(0) = 0; y'(0) = 1\"\n\
+                dt = 0.1\nduration = 10\nmethods = 'euler'";
+    let column = &Studies::finished(&Scenario::from_toml(text).unwrap(), &view(PlotKind::Stability)).columns[0];
+    assert_eq!(column.heading.as_ref().unwrap().detail, "this system: unstable however small dt is");
+    let crate::figure::Layer::Region(shading) = &column.panels[0].layers[0] else { panic!("no map") };
+    assert_eq!(shading.label, "shaded: stable for one spring");
+}

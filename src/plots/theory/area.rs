@@ -54,7 +54,7 @@ pub(in crate::plots) fn text(context: &Context, lane: usize) -> String {
 
 pub(in crate::plots) fn panel(context: &mut Context, lanes: &[usize]) -> Panel {
     let timeline = context.timeline;
-    let overlaid = context.view.is_overlaid();
+    let overlaid = context.is_overlaid;
     let setup = timeline.setup();
     let omega = timeline.setup().reference.omega().unwrap_or(1.0);
     let mut panel =

@@ -5,10 +5,9 @@ use std::f64::consts::TAU;
 use super::Subject;
 use crate::base::i18n::tr;
 use crate::base::text::number;
-use crate::figure::{Axis, Ink, Layer, Panel, Points, Scale, Series, Shown};
+use crate::figure::{Axis, Ink, Layer, Panel, Points, Scale, Series};
 use crate::plots::kind::{Predicted, Recorded};
 use crate::plots::lanes::Context;
-use crate::plots::timed::time_axis;
 use crate::plots::{PlotKind, ink};
 use crate::run::Quantity;
 
@@ -29,7 +28,7 @@ fn prediction(context: &Context, lane: usize, value: impl Fn(f64) -> f64) -> Ser
         .map_or([scenario.span().start, scenario.span().end], |range| range.map(|t| scenario.span().clamp(t)));
     let times = (0..=POINTS).map(|index| from + (to - from) * f64::from(index) / f64::from(POINTS));
     let points: Points = times.map(|t| [t, value(t)]).collect();
-    let paint = if context.view.is_overlaid() { ink(scenario, lane) } else { Ink::Text };
+    let paint = if context.is_overlaid { ink(scenario, lane) } else { Ink::Text };
     Series::theory(points, paint).label(tr!(predicted_from_the_steps_matrix))
 }
 
@@ -42,7 +41,7 @@ fn lack(context: &Context, panel: &mut Panel, lanes: &[usize], what: &str) {
     {
         let names: Vec<String> = lanes.iter().map(|&lane| context.timeline.scenario().lanes()[lane].name()).collect();
         let named = || tr!(method_with_remark, method = names.join(", "), remark = what);
-        panel.add(Layer::Note(if context.view.is_overlaid() { named() } else { what.to_owned() }, Ink::Muted));
+        panel.add(Layer::Note(if context.is_overlaid { named() } else { what.to_owned() }, Ink::Muted));
     }
 }
 
@@ -129,17 +128,17 @@ fn phase_lags(
 /// The panel of `phase-lag` or `shadow-energy`.
 pub(in crate::plots) fn panel(context: &mut Context, kind: PlotKind, quantity: Predicted, lanes: &[usize]) -> Panel {
     let timeline = context.timeline;
-    let overlaid = context.view.is_overlaid();
+    let overlaid = context.is_overlaid;
     let y = match quantity {
         Predicted::PhaseLag => Axis::new(tr!(phase_lag_degrees)).including(-1e-6).including(1e-6),
         Predicted::ShadowEnergy => Axis::new(tr!(shadow_energy_axis)).including(0.0),
     };
-    let mut panel = Panel::new(time_axis(timeline.setup()), y);
+    let mut panel = Panel::new(context.time_axis(), y);
     let subject = match Subject::of(kind, timeline.setup()) {
         Ok(subject) => subject,
         Err(reason) => return Panel { y: Axis::hidden(), ..panel }.with(Layer::Note(reason.to_owned(), Ink::Muted)),
     };
-    let shown = context.cursor.filter(|_| !context.view.reveal).map_or(Shown::All, Shown::UpTo);
+    let shown = context.shown();
     let mut lacking = Vec::new();
     for &lane in lanes {
         let runaway = kind == PlotKind::ShadowEnergy && context.curves.character(lane).runaway;
@@ -155,8 +154,8 @@ pub(in crate::plots) fn panel(context: &mut Context, kind: PlotKind, quantity: P
             lacking.push(lane);
             continue;
         };
-        let series = Series::line(context.curves.lane(lane, kind, || points), ink(timeline.scenario(), lane));
-        panel.add(series.label(context.label(lane)).shown(shown).runaway(runaway));
+        let points = context.curves.lane(lane, kind, || points);
+        panel.add(context.series(lane, points).runaway(runaway));
         match lag_rate(context, subject, lane) {
             _ if kind != PlotKind::PhaseLag => {}
             Some(rate) => panel.add(prediction(context, lane, |t| (rate * t).to_degrees())),

@@ -410,7 +410,7 @@ pub(super) fn build(text: &str, lines: Vec<Line>, damping: f64) -> Result<Equati
         damping,
         understood,
         readings: Vec::new(),
-        track: 0,
+        track: None,
         slope_nodes: first_rates.chain(second_order.iter().map(|&index| highest(index))).collect(),
         energy: node(Target::Name("energy".to_owned())),
         end: node(Target::End).and_then(|node| graph.constant_at(node)),

@@ -26,12 +26,13 @@ impl Equations {
             followed,
             dimension: 1,
             followable,
+            follows_all: self.track.is_none(),
             usual_formulas: self.unknowns.iter().take(3).map(|unknown| unknown.name.clone()).collect(),
             path: self.path(),
             plane: Some(Plane {
                 names,
                 places,
-                is_slope_field: order == 1 && self.track == 0,
+                is_slope_field: order == 1 && self.track() == 0,
                 changes: self.depends_on_time(),
             }),
             has_drawing: !self.drawings.is_empty(),
@@ -68,10 +69,10 @@ impl Equations {
     /// Anything else is set against its own rate of change, which has no place in the packed state.
     pub(super) fn plane_places(&self) -> Option<[usize; 2]> {
         let count = self.unknowns.len();
-        match self.unknowns.get(self.track)?.velocity {
-            Some(velocity) => Some([self.track, velocity]),
-            None if self.track + 1 < count => Some([self.track, self.track + 1]),
-            None => (count > 1).then_some([0, self.track]),
+        match self.unknowns.get(self.track())?.velocity {
+            Some(velocity) => Some([self.track(), velocity]),
+            None if self.track() + 1 < count => Some([self.track(), self.track() + 1]),
+            None => (count > 1).then_some([0, self.track()]),
         }
     }
 

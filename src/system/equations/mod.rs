@@ -49,8 +49,8 @@ pub(crate) struct Equations {
     pub understood: Vec<[String; 2]>,
     /// Names that were read as something else, each with what: `xy` as `x·y`, or the `x` of `dy/dx` as `t`.
     readings: Vec<(String, String)>,
-    /// The place in [`Self::followable`] of what plots follow.
-    track: usize,
+    /// The place in [`Self::followable`] of what plots follow, if the scenario names it. Otherwise it is the first.
+    track: Option<usize>,
     pub graph: Graph,
     /// `t`, and then the packed state.
     pub inputs: Vec<NodeId>,
@@ -156,7 +156,7 @@ impl Equations {
         let track = track.ok_or_else(|| -> Error {
             names::unknown(tr!(no_such_unknown_or_quantity, name = quote(name)), name, &known)
         })?;
-        Ok(Self { track, routines: Routines::default(), ..self })
+        Ok(Self { track: Some(track), routines: Routines::default(), ..self })
     }
 
     pub(crate) fn text(&self) -> &str {
@@ -182,7 +182,11 @@ impl Equations {
 
     /// The name of what plots follow.
     pub(crate) fn followed(&self) -> &str {
-        self.followable().nth(self.track).unwrap_or_default()
+        self.followable().nth(self.track()).unwrap_or_default()
+    }
+
+    fn track(&self) -> usize {
+        self.track.unwrap_or(0)
     }
 
     /// The length of the packed state.

@@ -46,7 +46,8 @@ impl Equations {
             let none = graph.constant(f64::NAN);
             let one = graph.constant(1.0);
             let unknowns = self.inputs[1..=self.unknowns.len()].iter().copied();
-            let value = unknowns.chain(self.quantities().map(|quantity| quantity.node)).nth(self.track).unwrap_or(none);
+            let value =
+                unknowns.chain(self.quantities().map(|quantity| quantity.node)).nth(self.track()).unwrap_or(none);
             let rates = [one].into_iter().chain(self.slope_nodes.iter().copied());
             let rate = graph.derivatives(&[value], self.inputs.iter().copied().zip(rates))[0];
             let [across, up] =

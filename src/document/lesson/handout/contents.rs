@@ -7,7 +7,7 @@ use crate::base::progress::Progress;
 use crate::document::lesson::{AnswerKey, Beat, BeatRole, Lesson};
 use crate::document::{Experiment, FigureSettings, export};
 use crate::figure::{self, Figure, Format};
-use crate::plots::{Family, View};
+use crate::plots::{Family, Font, Medium, View};
 
 /// What stands under the title: the introduction, a beat, or the sources.
 #[derive(Default)]
@@ -33,6 +33,9 @@ pub(super) struct BeatPlot {
 
 impl BeatPlot {
     fn of(beat: &Beat, number: usize, view: View, progress: &Progress) -> Result<Self> {
+        let mut view = View { medium: Medium::Handout, ..view };
+        // That of the page around it.
+        view.words.font.get_or_insert(Font::Sans);
         let mut settings = FigureSettings { view, lang: Lang::current(), ..FigureSettings::default() };
         let figure = export::figure(&beat.scenario, &settings, progress).map_err(|error| match error.kind() {
             ErrorKind::Input => Error::input(tr!(beat_n_message, n = number, message = error.message())),

@@ -1,8 +1,9 @@
 //! What is inside a pair of matplotlib's axes.
 
-use super::{Writer, colour, point, string, value};
+use super::{Writer, colour, point, quoted, string, value};
 use crate::figure::drawing::{Anchor, Frame};
-use crate::figure::ink::{Colour, Marker};
+use crate::figure::ink::Colour;
+use crate::figure::pattern::Marker;
 use crate::figure::points::Point;
 use crate::figure::write::sketch::{Curve, Mark};
 use crate::figure::write::{Short, put};
@@ -16,7 +17,7 @@ impl Writer<'_> {
             .filter(|character| character.is_alphanumeric() || " .".contains(*character))
             .take(40)
             .collect();
-        let key = string([format!("{} {name}", self.lists).as_str()]);
+        let key = quoted(format!("{} {name}", self.lists).trim_end());
         put!(&mut self.data, "    {key}: [\n");
         for list in lists {
             let lines: Vec<String> = list.chunks(10).map(|numbers| numbers.join(", ")).collect();
@@ -36,6 +37,7 @@ impl Writer<'_> {
 
     pub(super) fn mark(&mut self, mark: &Mark, frame: &Frame) {
         let call = match mark {
+            Mark::Curve(curve) if curve.points.is_empty() => format!("ax.plot([], [], {})", self.style(curve)),
             Mark::Curve(curve) => {
                 format!("ax.plot(*{}, {})", self.coordinates(curve.name, &curve.points, frame), self.style(curve))
             }
@@ -123,6 +125,7 @@ impl Writer<'_> {
                 Marker::Square => 's',
                 Marker::Diamond => 'D',
                 Marker::Pentagon => 'p',
+                Marker::Cross => 'x',
                 Marker::Up => '^',
                 Marker::Down => 'v',
                 Marker::Left => '<',

@@ -2,7 +2,8 @@
 
 use super::{Writer, coordinate};
 use crate::figure::drawing::{Anchor, Frame, Stroke};
-use crate::figure::ink::{Colour, Marker};
+use crate::figure::ink::Colour;
+use crate::figure::pattern::Marker;
 use crate::figure::points::Point;
 use crate::figure::write::sketch::{Curve, Mark};
 use crate::figure::write::tex_text::with_formulas;
@@ -53,6 +54,7 @@ impl Writer<'_> {
             Marker::Square => ("square*", 0.88, ""),
             Marker::Diamond => ("diamond*", 1.35, ""),
             Marker::Pentagon => ("pentagon*", 1.15, ""),
+            Marker::Cross => ("x", 1.4, ""),
             Marker::Up => ("triangle*", 1.4, ""),
             Marker::Left => ("triangle*", 1.4, ", rotate=90"),
             Marker::Down => ("triangle*", 1.4, ", rotate=180"),
@@ -83,6 +85,12 @@ impl Writer<'_> {
                 let pieces: Vec<String> =
                     points.split(|point| point[0].is_nan()).map(|piece| path(self, piece)).collect();
                 format!("\\path[{}] {};", self.pen(stroke), pieces.join("\n  "))
+            }
+            Mark::Curve(curve) if curve.points.is_empty() => {
+                if has_the_legend {
+                    self.legend_image(mark);
+                }
+                return false;
             }
             Mark::Curve(curve) => {
                 self.plot(curve, frame, has_the_legend);
