@@ -118,6 +118,8 @@ pub(crate) struct Frame {
     pub labels_from: usize,
     /// The items of each of the panel's layers that draws any, by its place among them.
     pub(super) layers: Vec<(usize, Range<usize>)>,
+    /// Where its panel's colour bar is, if that is drawn beside this frame.
+    pub(super) colour_bar: Option<Rect>,
 }
 
 impl Frame {

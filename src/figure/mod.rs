@@ -39,10 +39,10 @@ pub(crate) use ink::{Colour, Ink, Paint, Theme};
 pub(crate) use layer::{Arrow, Dots, Face, Guide, Label, Layer, Length, Mesh, Pointer, Role, Series, Shape, Shown};
 #[cfg(test)]
 pub(crate) use layout::lay_out;
-pub(crate) use layout::lay_out_legibly;
+pub(crate) use layout::{MOST_ACROSS, lay_out_legibly};
 #[cfg(test)]
 pub(crate) use model::Heading;
-pub(crate) use model::{Column, Figure, LegendPlace, Panel, PanelId, Phrase, Readout, Row, StepMarks};
+pub(crate) use model::{ColourBar, Column, Figure, LegendPlace, Panel, PanelId, Phrase, Readout, Row, StepMarks};
 pub(crate) use pattern::Marker;
 pub(crate) use points::{Point, Points};
 pub(crate) use region::{Region, ScalarField};

@@ -1,9 +1,12 @@
 //! A figure as plain data: columns of panels, with the words around them.
 
+use glam::Vec3;
+
 use super::axis::{Axis, Scale};
 use super::ink::Ink;
 use super::layer::{Layer, Role, Series};
 use super::points::{Extent, Point};
+use crate::base::text::number;
 
 /// A plot, with no size or colours yet. Empty texts take no room.
 #[derive(Clone, Debug, Default)]
@@ -114,7 +117,7 @@ pub(crate) struct Row {
     pub shared_y: bool,
 }
 
-/// A stack of panels, one for each of the figure's rows: a lane.
+/// A stack of panels, one for each of the figure's rows: a lane. A last row that only the first column has runs under all.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Column {
     pub heading: Option<Heading>,
@@ -166,6 +169,34 @@ pub(crate) struct Panel {
     pub hands_on: bool,
     /// It has left its row's shared scale for a wider one, and its frame says so.
     pub zoomed_out: bool,
+    /// The key to the colours of its mesh. Lanes have the same one, which is drawn once, to the right of them.
+    pub colour_bar: Option<ColourBar>,
+}
+
+/// The colours of a quantity that has a sign.
+#[derive(Clone, Debug)]
+pub(crate) struct ColourBar {
+    pub label: String,
+    /// The size of value from which a colour is full.
+    pub limit: f64,
+    /// At even spaces from `-limit` to `limit`.
+    pub colours: [[u8; 3]; 5],
+}
+
+impl ColourBar {
+    /// The colour at this part of its limit, with channels from 0 to 255.
+    #[inline]
+    pub(crate) fn colour(&self, level: f64) -> Vec3 {
+        let at = (2.0 * level as f32 + 2.0).clamp(0.0, 3.999);
+        let [below, above] = [0, 1].map(|next| Vec3::from(self.colours[at as usize + next].map(f32::from)));
+        below.lerp(above, at.fract())
+    }
+
+    /// Its values that are labelled, from the lowest.
+    pub(super) fn ticks(&self) -> [(f64, String); 5] {
+        [("≤", -1.0), ("", -0.5), ("", 0.0), ("", 0.5), ("≥", 1.0)]
+            .map(|(sign, part)| (part * self.limit, format!("{sign}{}", number::pretty(part * self.limit, 3))))
+    }
 }
 
 /// Which panel of a figure.
@@ -201,6 +232,16 @@ impl Figure {
 
     pub(crate) fn panel(&self, id: PanelId) -> Option<&Panel> {
         self.columns.get(id.column)?.panels.get(id.row)
+    }
+
+    /// Whether the last row is one plot that runs under all the lanes.
+    pub(crate) fn has_a_plot_under_all(&self) -> bool {
+        self.columns.get(1).is_some_and(|second| second.panels.len() < self.rows.len())
+    }
+
+    /// Whether the legend is about the last plot alone: the only one, or one under all the lanes.
+    pub(super) fn has_a_lone_plot(&self) -> bool {
+        self.panels().count() == 1 || self.has_a_plot_under_all()
     }
 
     pub(crate) fn panels_mut(&mut self) -> impl Iterator<Item = &mut Panel> {

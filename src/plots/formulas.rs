@@ -196,7 +196,7 @@ pub(super) fn panel(context: &mut Context, kind: PlotKind, lanes: &[usize]) -> P
             .layers
             .extend((!fixed.is_empty()).then(|| Series::crosses(fixed, Ink::Text).label(tr!(fixed_body)).into()));
     }
-    panel.layers.extend(context.cursor.filter(|_| across.is_none()).map(Layer::Cursor));
+    panel.layers.extend(context.cursor_line().filter(|_| across.is_none()));
     panel
 }
 

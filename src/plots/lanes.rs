@@ -3,13 +3,16 @@
 use super::crowding::Crowding;
 use super::kind::{Drawer, Predicted};
 use super::legend::{DESCRIPTIONS, READ_OUTS};
+use super::words::Note;
 use super::{
     Curves, Family, PlotKind, View, heading, ink, legend, phase, readout, scene, step_size, theory, time, timed,
 };
 use crate::base::i18n::tr;
 use crate::base::progress::Budget;
 use crate::base::text::number;
-use crate::figure::{Axis, Column, Dots, Figure, Ink, Layer, Panel, Points, Row, Series, Shown, ZoomLimit};
+use crate::figure::{
+    Axis, Column, Dots, Figure, Ink, Layer, MOST_ACROSS, Panel, Points, Row, Series, Shown, ZoomLimit,
+};
 use crate::run::{self, Timeline};
 
 /// How many times the range of the others a lane that runs away may take: in its own frame, and in an overlay.
@@ -90,6 +93,11 @@ impl Context<'_> {
     /// How much of a curve against time is drawn.
     pub(super) fn shown(&self) -> Shown {
         self.cursor.filter(|_| !self.view.reveal).map_or(Shown::All, Shown::UpTo)
+    }
+
+    /// A picture whose curves end at the cursor has no need to mark it.
+    pub(super) fn cursor_line(&self) -> Option<Layer> {
+        self.cursor.filter(|_| self.view.reveal || !self.view.is_a_plain_still()).map(Layer::Cursor)
     }
 
     /// A lane's curve against time, with a point for each row of its recording.
@@ -180,6 +188,9 @@ pub(crate) fn figure(timeline: &Timeline, view: &View, curves: &mut Curves) -> F
             Crowding::OneTrack => side_by_side(&mut context, &kinds, figure.rows),
         };
     }
+    if !context.is_overlaid {
+        share_the_energy_plot(&mut figure, &mut context, &kinds);
+    }
     legend::finish(&mut figure, scenario, view);
     let is_overlaid = context.is_overlaid;
     let has_a_tame_lane = lanes.iter().any(|&lane| !context.curves.character(lane).runaway);
@@ -200,6 +211,31 @@ pub(crate) fn figure(timeline: &Timeline, view: &View, curves: &mut Curves) -> F
         figure.zoom_out(index, limit, is_overlaid);
     }
     figure
+}
+
+/// Under the scenes of a picture, the lanes' energies are easier to compare in one plot.
+fn share_the_energy_plot(figure: &mut Figure, context: &mut Context, kinds: &[PlotKind]) {
+    let &[PlotKind::Scene, kind @ (PlotKind::Drift | PlotKind::Energy)] = kinds else { return };
+    let (view, lanes) = (context.view, Vec::from_iter(0..figure.columns.len()));
+    let is_in_a_later_lane =
+        |note: &Note| note.kind != Some(PlotKind::Scene) && note.panel.is_some_and(|lane| lane > 1);
+    let is_left_open = view.is_a_plain_still()
+        && view.overlay.is_none()
+        && view.columns.is_none()
+        && !view.own_scales
+        && !view.words.notes.iter().any(is_in_a_later_lane);
+    let has_scenes = figure.columns.iter().all(|column| column.panels[0].x.hidden);
+    if !(is_left_open && has_scenes && (2..=MOST_ACROSS).contains(&lanes.len())) {
+        return;
+    }
+    context.is_overlaid = true;
+    let mut plot = Figure::single(context.panel(kind, &lanes));
+    context.is_overlaid = Crowding::of(&plot, view).is_none();
+    if context.is_overlaid {
+        figure.columns.iter_mut().for_each(|column| column.panels.truncate(1));
+        figure.columns[0].panels.append(&mut plot.columns[0].panels);
+        (figure.rows[1], figure.across) = (Row::shared(1.45), Some(lanes.len()));
+    }
 }
 
 /// A column for each lane, with a panel of each of `kinds`.
@@ -228,10 +264,17 @@ fn side_by_side(context: &mut Context, kinds: &[PlotKind], rows: Vec<Row>) -> Fi
     // A scene says by itself why its lane has stopped.
     let has_a_scene =
         kinds.contains(&PlotKind::Scene) && super::field::shown_by(PlotKind::Scene, scenario.system()).is_none();
+    // A picture has no clock, so a row of scenes that is tall enough for a label says when it is.
+    let moment = (view.is_a_plain_still() && scene::height(scenario.system()) >= 1.0)
+        .then(|| format!("t = {}", scenario.system().amount(number::pretty(timeline.now().time(), 4), "s")));
     let column = |lane: usize| {
         let mut panel = |&kind: &PlotKind| {
             let scene = if kind == PlotKind::Scene { scenes.next() } else { None };
-            scene.unwrap_or_else(|| context.panel(kind, &[lane]))
+            let mut panel = scene.unwrap_or_else(|| context.panel(kind, &[lane]));
+            if let Some(moment) = moment.as_ref().filter(|_| panel.y.hidden) {
+                panel.y.label.clone_from(moment);
+            }
+            panel
         };
         let mut column = Column::new(kinds.iter().map(&mut panel).collect());
         if with_readout {

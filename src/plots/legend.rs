@@ -95,7 +95,7 @@ pub(super) fn finish(figure: &mut Figure, scenario: &Scenario, view: &View) {
         figure.reword(|text| scenario.symbols().rename(text));
     }
     // A lane that has a column of its own is in no legend, so nothing could switch it on again.
-    let has_columns = figure.columns.iter().any(|column| column.heading.is_some());
+    let has_columns = figure.columns.iter().any(|column| column.heading.is_some()) && !figure.has_a_plot_under_all();
     for series in figure.panels_mut().flat_map(|panel| panel.series_mut()).filter(|_| !view.hidden.is_empty()) {
         let is_named = view.hides(&key(scenario, view, series)) || (series.is_a_quantity && view.hides(&series.tag));
         if is_named && !(has_columns && lane_of(scenario, series).is_some()) {

@@ -4,7 +4,7 @@ use super::PlotKind;
 use super::lanes::Context;
 use crate::base::i18n::tr;
 use crate::base::text::number;
-use crate::figure::{Axis, Dots, Ink, Layer, Panel, Point, Scale, Series};
+use crate::figure::{Axis, Dots, Ink, Panel, Point, Scale, Series};
 use crate::run::{StepSizes, Timeline};
 
 /// A step that is this many times the one before is still finding its size.
@@ -83,7 +83,7 @@ pub(super) fn panel(context: &mut Context, lanes: &[usize]) -> Panel {
     if are_piled_up(context) {
         return by_number(panel, timeline, lanes);
     }
-    panel.layers.extend(context.cursor.map(Layer::Cursor));
+    panel.layers.extend(context.cursor_line());
     panel
 }
 

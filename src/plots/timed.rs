@@ -125,7 +125,7 @@ fn unknowns_panel(context: &mut Context, lanes: &[usize]) -> Panel {
             panel.add(one.lane(context.series(lane, points)));
         }
     }
-    panel.layers.extend(context.cursor.map(Layer::Cursor));
+    panel.layers.extend(context.cursor_line());
     panel
 }
 
@@ -176,7 +176,7 @@ pub(super) fn panel(context: &mut Context, key: PlotKind, kind: Recorded, lanes:
         }
         panel.add(series);
     }
-    panel.layers.extend(context.cursor.map(Layer::Cursor));
+    panel.layers.extend(context.cursor_line());
     super::theory::add_prediction(context, kind, lanes, &mut panel);
     panel
 }

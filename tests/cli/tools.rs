@@ -114,6 +114,7 @@ fn every_kind(desk: &Desk, extension: &str) -> Vec<String> {
         "oscillator --kind position --legend bottom --title Title --caption",
         "pendulum --duration 2 --rows scene,phase,drift --legend top-right",
         "cloth --set cloth.rows=4 --set track=c1r1 --steps 9 --methods verlet,rk4 --kind scene",
+        "cloth --set cloth.rows=4 --set track=c1r1 --steps 9",
         "predator-prey --methods rk4,heun --name rk4:Verlet --duration 5 --rows x,y,phase",
         "predator-prey --methods rk4 --name rk4:Verlet --duration 5",
         "bounce --set walls.contact=put-back --duration 1",

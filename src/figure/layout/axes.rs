@@ -10,7 +10,7 @@ use crate::figure::model::{Panel, PanelId};
 use crate::figure::ticks::{self, Ticks};
 
 /// The size of tick labels, in type sizes, as are the next three.
-const TICK_TYPE: f64 = 0.9;
+pub(super) const TICK_TYPE: f64 = 0.9;
 pub(super) const TICK_LENGTH: f64 = 0.25;
 /// From the frame to the y tick labels.
 pub(super) const TICK_GAP: f64 = 0.45;
@@ -76,6 +76,7 @@ pub(super) fn frame(id: PanelId, panel: &Panel, covers: [Cover; 2], rect: Rect, 
         y,
         ticks: [Ticks::default(), up],
         tick_size,
+        colour_bar: None,
         has_x_label: false,
         overhang: 0.0,
         content: 0..0,

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::axes::{self, TICK_DEPTH, TICK_GAP};
 use super::canvas::Canvas;
-use super::layers;
 use super::ranges::{Ranges, linked};
 use super::shape::{self, MOST_ACROSS};
 use super::words::{self, Headings};
+use super::{colour_bar, layers};
 use crate::figure::drawing::{Anchor, Frame, Rect};
 use crate::figure::ink::Ink;
 use crate::figure::layer::Series;
@@ -68,7 +68,15 @@ pub(super) fn has_spare_corner(figure: &Figure, area: Rect, em: f64) -> bool {
 
 impl<'a> Grid<'a> {
     /// `None` if the frames would be too small for the type.
-    pub(super) fn new(figure: &'a Figure, rows: Range<usize>, ranges: &Ranges, area: Rect, em: f64) -> Option<Self> {
+    pub(super) fn new(
+        figure: &'a Figure,
+        rows: Range<usize>,
+        ranges: &Ranges,
+        mut area: Rect,
+        em: f64,
+    ) -> Option<Self> {
+        let bars = figure.panels().filter(|(id, _)| rows.contains(&id.row)).flat_map(|(_, panel)| &panel.colour_bar);
+        area.max[0] -= bars.map(|bar| colour_bar::room(bar, em)).fold(0.0, f64::max);
         let count = figure.columns.len();
         let least =
             |per_band: usize| (0..per_band).map(|place| if place == 0 { 0.3 } else { COLUMN_GAP } * em).collect();
@@ -197,7 +205,8 @@ impl<'a> Grid<'a> {
             (true, true) => TICK_DEPTH,
             (true, false) => TICK_DEPTH + X_LABEL,
         };
-        let gap = if row + 1 < self.rows.end { ROW_GAP } else { 0.2 - self.spared() };
+        let between = if self.figure.has_a_plot_under_all() { 2.0 * ROW_GAP } else { ROW_GAP };
+        let gap = if row + 1 < self.rows.end { between } else { 0.2 - self.spared() };
         (self.row(row).map(depth).fold(0.0, f64::max) + gap) * self.em
     }
 
@@ -208,7 +217,8 @@ impl<'a> Grid<'a> {
         let weights = self.figure.rows[self.rows.clone()].iter().map(|row| f64::from(row.weight).max(0.05));
         let total: f64 = weights.clone().sum();
         let mut heights: Vec<f64> = weights.map(|weight| free * weight / total).collect();
-        let lowest = |row: usize| if self.row(row).all(|(_, panel)| panel.y.hidden) { 1.5 } else { 4.2 } * self.em;
+        let has_no_scale = |(_, panel): (PanelId, &Panel)| panel.y.hidden && panel.colour_bar.is_none();
+        let lowest = |row: usize| if self.row(row).all(has_no_scale) { 1.5 } else { 4.2 } * self.em;
         if self.rows.clone().zip(&heights).any(|(row, height)| *height < lowest(row)) {
             return None;
         }
@@ -257,7 +267,9 @@ impl<'a> Grid<'a> {
         let mut top = self.headings.height();
         for (row, height) in self.rows.clone().zip(self.heights()?) {
             let shared = figure.rows[row].shared_y;
-            let own_width = self.width_of(row, height);
+            let last = if figure.has_a_plot_under_all() && row + 1 == self.rows.end { self.per_band - 1 } else { 0 };
+            let width = width + (self.frame_left(last) - self.frame_left(0));
+            let own_width = if last > 0 { width } else { self.width_of(row, height) };
             for (id, panel) in self.row(row) {
                 let left = self.frame_left(id.column) + (width - own_width) / 2.0;
                 let rect = Rect::new([left, self.band_top(id.column) + top], [own_width, height]);
@@ -271,7 +283,7 @@ impl<'a> Grid<'a> {
                     shared && left.panel.y == panel.y && near(0) && near(1)
                 };
                 let numbered = !inset && !panel.y.hidden && !left.is_some_and(same_scale);
-                let named = !panel.y.hidden && left.is_none_or(|left| left.panel.y.label != panel.y.label);
+                let named = left.is_none_or(|left| left.panel.y.label != panel.y.label);
                 let label = if named { panel.y.label.as_str() } else { "" };
                 let y_label = words::y_label(label, height + 0.4 * em, em);
                 // A label of ordinary length that has shrunk this far is about to be broken up, so all the type shrinks.
@@ -343,6 +355,8 @@ impl<'a> Grid<'a> {
             frame.labels_from = layers::draw(canvas, &frame, (self.figure, panel), &inside, &mut drawn);
             frame.layers = drawn;
             frame.content = start..canvas.drawing.items.len();
+            let bar = panel.colour_bar.as_ref().filter(|_| column + 1 == self.per_band);
+            frame.colour_bar = bar.map(|bar| colour_bar::draw(canvas, bar, frame.rect));
             canvas.drawing.panels.push(frame);
         }
     }

@@ -227,7 +227,7 @@ fn region(canvas: &mut Canvas, frame: &Frame, region: &Region, pattern: Pattern)
 
 fn mesh(canvas: &mut Canvas, frame: &Frame, mesh: &Mesh) {
     let bounds = bounds(frame);
-    let half_width = 0.3 * canvas.line;
+    let half_width = 0.25 * canvas.line;
     let vertices: Vec<Point> = mesh.vertices.iter().map(|vertex| frame.page(*vertex)).collect();
     let mut quads = Vec::with_capacity(mesh.faces.len());
     for face in &mesh.faces {

@@ -65,6 +65,8 @@ impl<'a> Legend<'a> {
     pub(super) fn new(figure: &'a Figure, place: LegendPlace, canvas: &Canvas, width: f64) -> Self {
         let em = canvas.em;
         let headings = figure.columns.iter().filter_map(|column| column.heading.as_ref());
+        // Lanes that share a plot have dashes, which their headings do not show.
+        let headings = headings.filter(|_| !figure.has_a_plot_under_all());
         let mut named: Vec<&str> = headings.map(|heading| heading.name.as_str()).chain([""]).collect();
         let mut entries: Vec<(&Layer, Block, Point)> = Vec::new();
         let mut homes = Vec::new();

@@ -2,6 +2,7 @@
 
 mod axes;
 mod canvas;
+mod colour_bar;
 mod exits;
 mod grid;
 mod labels;
@@ -21,9 +22,10 @@ use canvas::Canvas;
 use grid::Grid;
 use legend::Legend;
 use ranges::Ranges;
+pub(crate) use shape::MOST_ACROSS;
 pub(super) use shape::usual_size;
 
-use super::drawing::{Anchor, Drawing, Item, Rect};
+use super::drawing::{Anchor, Drawing, Frame, Item, Rect};
 use super::ink::Ink;
 use super::metrics::Font;
 use super::model::{Figure, LegendPlace};
@@ -73,7 +75,7 @@ fn first_fit(figure: &Figure, style: &Style, trials: impl Iterator<Item = ([f64;
     trials.take_while(|(size, _)| is_usable(*size)).find_map(|(size, scale)| {
         let attempt = |place: LegendPlace| attempt(figure, place, &ranges, Canvas::new(figure, size, style, scale));
         let may_be_inside =
-            figure.legend == LegendPlace::Auto && !figure.is_like_the_screen && figure.panels().count() == 1;
+            figure.legend == LegendPlace::Auto && !figure.is_like_the_screen && figure.has_a_lone_plot();
         figure.typography.scope(|| {
             may_be_inside.then(|| attempt(LegendPlace::TopRight)).flatten().or_else(|| attempt(figure.legend))
         })
@@ -154,11 +156,13 @@ fn attempt(figure: &Figure, place: LegendPlace, ranges: &Ranges, mut canvas: Can
     }
     legend_at.into_iter().for_each(|corner| legend.draw(&mut canvas, figure, place, corner));
     if place.corner().is_some() && legend.height() > 0.0 && !canvas.drawing.panels.is_empty() {
-        let card = |(place, drop): (LegendPlace, f64)| Some((place, card(&canvas, &legend, place.corner()?, drop)));
+        let frames = &canvas.drawing.panels[..];
+        let frames = if figure.has_a_lone_plot() { &frames[frames.len() - 1..] } else { frames };
+        let card = |(place, drop): (LegendPlace, f64)| Some((place, card(frames, &legend, place.corner()?, drop, em)));
         let is_asked_for = place == figure.legend;
         let (place, card) = match is_asked_for {
             true => card((place, 0.0))?,
-            false => SPOTS.into_iter().filter_map(card).find(|(_, card)| is_clear(&canvas, card))?,
+            false => SPOTS.into_iter().filter_map(card).find(|(_, card)| is_clear(&canvas, &frames[0], card))?,
         };
         let mut ring = card.grown(0.3 * em).corners();
         canvas.area(vec![ring.clone()], canvas.theme.colour(Ink::Background.faded(0.92)));
@@ -169,11 +173,10 @@ fn attempt(figure: &Figure, place: LegendPlace, ranges: &Ranges, mut canvas: Can
     Some(canvas.drawing)
 }
 
-/// Where the legend stands in this corner of all the plots together, or this part of the way down from it.
-fn card(canvas: &Canvas, legend: &Legend, at_the_end: [bool; 2], drop: f64) -> Rect {
+/// Where the legend stands in this corner of these plots together, or this part of the way down from it.
+fn card(frames: &[Frame], legend: &Legend, at_the_end: [bool; 2], drop: f64, em: f64) -> Rect {
     let size = [legend.width(), legend.height()];
-    let inset = 0.9 * canvas.em;
-    let frames = &canvas.drawing.panels;
+    let inset = 0.9 * em;
     let corner = [0, 1].map(|axis| match at_the_end[axis] {
         true => frames.iter().map(|frame| frame.rect.max[axis]).fold(0.0, f64::max) - inset - size[axis],
         false => frames.iter().map(|frame| frame.rect.min[axis]).fold(f64::INFINITY, f64::min) + inset,
@@ -181,9 +184,9 @@ fn card(canvas: &Canvas, legend: &Legend, at_the_end: [bool; 2], drop: f64) -> R
     Rect::new([corner[0], corner[1] + drop * (frames[0].rect.height() - size[1] - 2.0 * inset)], size)
 }
 
-/// Whether a card lies inside the only plot, well away from all that is drawn there.
-fn is_clear(canvas: &Canvas, card: &Rect) -> bool {
-    let (frame, items) = (&canvas.drawing.panels[0], &canvas.drawing.items);
+/// Whether a card lies inside a plot, well away from all that is drawn there.
+fn is_clear(canvas: &Canvas, frame: &Frame, card: &Rect) -> bool {
+    let items = &canvas.drawing.items;
     let around = card.grown(0.6 * canvas.em);
     let is_in_the_way = |item: &Item| match item {
         Item::Text(text) => text.bounds().overlaps(&around),

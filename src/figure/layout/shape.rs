@@ -4,7 +4,7 @@ use super::ranges::{Ranges, linked};
 use crate::figure::model::{Column, Figure, LegendPlace};
 
 /// More lanes than this wrap.
-pub(super) const MOST_ACROSS: usize = 5;
+pub(crate) const MOST_ACROSS: usize = 5;
 /// Of a frame's width over its height. A thinner one would have no room for its ticks.
 const ASPECTS: [f64; 2] = [0.55, 2.6];
 
@@ -16,6 +16,8 @@ const TALLEST_PAGE: f64 = 24.0;
 const BESIDE_A_PLANE: f64 = 6.0;
 /// What the tick labels and the label of an axis take.
 const AXIS: f64 = 1.1;
+/// The same for a colour bar, with the bar itself.
+const COLOUR_BAR: f64 = 1.7;
 
 /// The width over the height of what a row holds, if its units are as long along x as along y.
 pub(super) fn aspect(figure: &Figure, ranges: &Ranges, row: usize) -> Option<f64> {
@@ -57,7 +59,8 @@ pub(in crate::figure) fn usual_size(figure: &Figure) -> [f64; 2] {
     let are_upright =
         figure.tiled && figure.across.is_none() && aspect(figure, &ranges, 0).is_some_and(|aspect| aspect < 1.0);
     let across = if are_upright && figure.columns.len() == 4 { 4 } else { usual_across(figure) };
-    let frame = (WIDTH - AXIS) / across as f64 - if across > 1 { 0.35 } else { 0.3 };
+    let bar = if figure.panels().any(|(_, panel)| panel.colour_bar.is_some()) { COLOUR_BAR } else { 0.0 };
+    let frame = (WIDTH - AXIS - bar) / across as f64 - if across > 1 { 0.35 } else { 0.3 };
     let rows = figure.rows.len().max(1);
     let is_alone = across == 1 && rows == 1;
     // A lone plot is about twice as wide as high, and a narrow lane's about square.
@@ -102,7 +105,7 @@ pub(in crate::figure) fn usual_size(figure: &Figure) -> [f64; 2] {
     // A legend at the side keeps the room that the plane leaves.
     let is_beside = matches!(figure.legend, LegendPlace::Left | LegendPlace::Right);
     let width = match aspects[0] {
-        Some(aspect) if is_alone => (heights * aspect + AXIS + 0.5 + if is_beside { 4.0 } else { 0.0 }).max(9.0),
+        Some(aspect) if is_alone => (heights * aspect + AXIS + bar + 0.5 + if is_beside { 4.0 } else { 0.0 }).max(9.0),
         _ => WIDTH,
     };
     [width.min(WIDTH), height.min(TALLEST_PAGE)].map(|length| (2.0 * length).round() / 2.0)

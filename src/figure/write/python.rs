@@ -17,8 +17,9 @@ use crate::figure::typography::{Span, spans, with_variables};
 pub(super) const FIRST_LINE: &str = "\"\"\"A figure from springlab.";
 
 /// The imports, each after the name that calls for it.
-const IMPORTS: [(&str, &str); 3] = [
+const IMPORTS: [(&str, &str); 4] = [
     ("PolyCollection(", "from matplotlib.collections import PolyCollection"),
+    ("LinearSegmentedColormap.", "from matplotlib.colors import LinearSegmentedColormap"),
     ("PathPatch(", "from matplotlib.patches import PathPatch"),
     ("PathPatch(", "from matplotlib.path import Path"),
 ];
@@ -84,14 +85,17 @@ fn point(frame: &Frame, [x, y]: Point) -> String {
 enum Side {
     /// Beside the plots or else over or under them, and before them or after.
     Outside { is_beside: bool, comes_first: bool },
-    /// Inside the only plot, with this corner of it at this part of the plot's width and height.
+    /// Inside the only plot with curves, which is the last, with this corner of it at this part of the plot's width and height.
     Inside { is_right: bool, is_low: bool, at: [f64; 2] },
 }
 
 impl Side {
     fn of(place: LegendPlace, card: Rect, sketch: &Sketch) -> Self {
         match (place, place.corner()) {
-            (_, Some([is_right, is_low])) if let [only] = sketch.all().collect::<Vec<&Axes>>()[..] => {
+            (_, Some([is_right, is_low]))
+                if let Some(only) =
+                    sketch.all().last().filter(|_| sketch.has_one_under_all || sketch.all().count() == 1) =>
+            {
                 let (rect, [x, y]) = (
                     only.frame.rect,
                     [(0, is_right), (1, is_low)]
@@ -193,8 +197,11 @@ impl Writer<'_> {
         self.grid(legend.map(|(side, _)| side));
         for (row, cells) in self.sketch.cells.iter().enumerate() {
             for (column, axes) in cells.iter().enumerate().filter_map(|(column, axes)| Some((column, axes.as_ref()?))) {
-                let is_aside = self.sketch.has_one_aside && row + 1 == self.sketch.cells.len();
-                let cell = if is_aside { ":, 1".to_owned() } else { format!("{row}, {column}") };
+                let cell = match row + 1 == self.sketch.cells.len() {
+                    true if self.sketch.has_one_aside => ":, 1".to_owned(),
+                    true if self.sketch.has_one_under_all => format!("{row}, :"),
+                    _ => format!("{row}, {column}"),
+                };
                 put!(&mut self.out, "\n    ax = fig.add_subplot(grid[{cell}])\n");
                 self.axes(axes);
             }
@@ -301,6 +308,24 @@ impl Writer<'_> {
             self.line("ax.set_aspect(\"equal\")");
         }
         self.words_of_the_lane(axes);
+        self.colour_bar(axes);
+    }
+
+    fn colour_bar(&mut self, axes: &Axes) {
+        let frame = axes.frame.rect;
+        let Some((bar, rect)) = axes.panel.colour_bar.as_ref().zip(axes.frame.colour_bar) else { return };
+        let colours: Vec<String> = bar.colours.iter().map(|rgb| colour(self.sheet.style.theme.rgb(*rgb))).collect();
+        let places = bar.ticks().map(|(value, _)| number::ascii(value, 6));
+        let texts = bar.ticks().map(|(_, text)| string([text.as_str()]));
+        let [left, width] = [rect.min[0] - frame.min[0], rect.width()].map(|length| Short(length / frame.width()));
+        let [foot, height] = [frame.max[1] - rect.max[1], rect.height()].map(|length| Short(length / frame.height()));
+        self.line(&format!("colours = LinearSegmentedColormap.from_list(\"key\", [{}])", colours.join(", ")));
+        self.line(&format!("scale = plt.cm.ScalarMappable(plt.Normalize({}, {}), colours)", places[0], places[4]));
+        self.line(&format!(
+            "bar = fig.colorbar(scale, cax=ax.inset_axes([{left}, {foot}, {width}, {height}]), label={})",
+            string([bar.label.as_str()])
+        ));
+        self.line(&format!("bar.set_ticks([{}], labels=[{}])", places.join(", "), texts.join(", ")));
     }
 
     /// matplotlib would narrow a plot for any text that is wider, but for its title and its axis labels. So those two

@@ -19,6 +19,8 @@ pub(super) struct Sketch<'a> {
     pub cells: Vec<Vec<Option<Axes<'a>>>>,
     /// The last row has one plot, which stands to the right of the others.
     pub has_one_aside: bool,
+    /// The last row has one plot, which runs under all the others.
+    pub has_one_under_all: bool,
     /// The size of the axis labels, in page units.
     pub em: f64,
     /// The most small print that any lane has under its name.
@@ -95,7 +97,8 @@ impl<'a> Sketch<'a> {
         let count_lines = |axes: &Axes| Some(small_print(&axes.title.as_ref()?.2, axes.frame, em).len());
         let heading_lines = cells.iter().flatten().flatten().filter_map(count_lines).max().unwrap_or(0);
         let has_one_aside = matches!(&drawing.panels[..], [first, .., last] if last.id.column == 0 && last.rect.min[0] > first.rect.max[0]);
-        Self { cells, has_one_aside, em, heading_lines }
+        let has_one_under_all = figure.has_a_plot_under_all();
+        Self { cells, has_one_aside, has_one_under_all, em, heading_lines }
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = &Axes<'a>> {
@@ -117,7 +120,7 @@ impl<'a> Axes<'a> {
             .last()
             .and_then(|left| left.panels.get(frame.id.row))
             .filter(|_| !is_first);
-        let is_named = [frame.has_x_label, !panel.y.hidden && left.is_none_or(|left| left.y.label != panel.y.label)];
+        let is_named = [frame.has_x_label, left.is_none_or(|left| left.y.label != panel.y.label)];
         let title = column.heading.as_ref().filter(|_| frame.id.row == 0).map(|heading| {
             let detail = if heading.detail.is_empty() { &heading.about } else { &heading.detail };
             let lines =

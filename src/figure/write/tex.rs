@@ -186,15 +186,16 @@ impl Writer<'_> {
                 .flat_map(|(row, cells)| cells.iter().enumerate().map(move |(place, axes)| (row, place, axes)))
         };
         for (row, place, axes) in placed() {
+            let is_apart = (self.sketch.has_one_aside || self.sketch.has_one_under_all) && row + 1 == cells.len();
             let Some(axes) = axes else {
-                self.out.push_str("\\nextgroupplot[group/empty plot]\n");
+                self.out.push_str(if is_apart { "" } else { "\\nextgroupplot[group/empty plot]\n" });
                 continue;
             };
             // A plot of the first row is placed beside the one before, and any other under the one above.
             let (key, axis, index, sign) = if row == 0 { ("xshift", 0, place, 1.0) } else { ("yshift", 1, row, -1.0) };
             let extra = index.checked_sub(1).and_then(|index| gaps[axis].get(index)).map(|gap| gap - least[axis]);
             let shift = extra.filter(|extra| *extra > 0.01).map(|extra| format!("{key}={}", self.length(sign * extra)));
-            let beside = rect(0, 0).filter(|_| self.sketch.has_one_aside && row + 1 == cells.len()).map(|first| {
+            let beside = rect(0, 0).filter(|_| is_apart).map(|first| {
                 let [x, y] = [axes.frame.rect.min[0] - first.max[0], first.min[1] - axes.frame.rect.min[1]]
                     .map(|gap| self.length(gap));
                 format!("at={{($(plots c1r1.north east)+({x},{y})$)}}, anchor=north west")
@@ -235,6 +236,7 @@ impl Writer<'_> {
         for index in 0..2 {
             options.extend(self.axis(axes, index));
         }
+        options.extend(self.colour_bar(axes));
         if has_the_legend {
             options.extend(self.legend_style(axes));
         }
@@ -310,6 +312,28 @@ impl Writer<'_> {
             options.push(format!("{name}ticklabels={{{}}}", ticks.iter().map(label).collect::<String>()));
         }
         options
+    }
+
+    fn colour_bar(&self, axes: &Axes) -> Option<String> {
+        let (bar, rect) = axes.panel.colour_bar.as_ref().zip(axes.frame.colour_bar)?;
+        let colours = bar.colours.iter().map(|rgb| self.sheet.style.theme.rgb(*rgb).rgb);
+        let colours: String = colours.map(|[red, green, blue]| format!(" rgb255=({red},{green},{blue})")).collect();
+        let places = bar.ticks().map(|(value, _)| number::ascii(value, 6));
+        let texts = bar.ticks().map(|(_, text)| format!("{{{}}}", with_formulas(&text)));
+        let [width, height, gap] =
+            [rect.width(), rect.height(), rect.min[0] - axes.frame.rect.max[0]].map(|length| self.length(length));
+        Some(format!(
+            "colormap={{springlab}}{{{}}},
+  point meta min={}, point meta max={}, colorbar, colorbar shift/.style={{xshift={gap}}},
+  colorbar style={{at={{(parent axis.east)}}, anchor=west, width={width}, height={height}, grid=none, ytick pos=right,
+    ytick={{{}}}, yticklabels={{{}}}, ylabel={{{}}}}}",
+            colours.trim_start(),
+            places[0],
+            places[4],
+            places.join(","),
+            texts.join(","),
+            with_formulas(&bar.label)
+        ))
     }
 
     /// Places the legend where the layout has it, measured from the first plot.

@@ -1,12 +1,12 @@
 //! Cloth as a lit sheet, painted from back to front, with its threads coloured by strain.
 
-use glam::{DVec3, Vec3, dvec2, vec3};
+use glam::{DVec3, Vec3, dvec2};
 
-use super::stage::KEY_STRIP;
+use super::stage::SCALE_STRIP;
 use super::{Options, Scene, parts, space};
 use crate::base::i18n::tr;
 use crate::base::text::number;
-use crate::figure::{Face, Ink, Label, Mesh, Panel};
+use crate::figure::{ColourBar, Face, Ink, Label, Mesh, Panel};
 
 /// With more cells than this along a side, threads would hide the sheet, so faces take their colour.
 const MOST_THREADED: usize = 32;
@@ -19,24 +19,11 @@ const MOST_WRECKAGE: usize = 500;
 /// Towards the lamp, in the camera's axes.
 const LAMP: DVec3 = DVec3::new(-0.5, 0.33, 0.8);
 
-/// From fully compressed through slack to fully stretched.
-const THREAD: [Vec3; 5] =
-    [vec3(49., 84., 170.), vec3(84., 140., 196.), vec3(138., 142., 150.), vec3(240., 130., 40.), vec3(200., 24., 36.)];
-const SHEET: [Vec3; 5] = [
-    vec3(69., 117., 190.),
-    vec3(150., 195., 228.),
-    vec3(240., 236., 226.),
-    vec3(253., 174., 97.),
-    vec3(215., 48., 39.),
-];
+/// From fully compressed through slack to fully stretched. There is no orange, which is explicit Euler's.
+const THREAD: [[u8; 3]; 5] = [[49, 84, 170], [84, 140, 196], [138, 142, 150], [226, 108, 112], [200, 24, 36]];
+const SHEET: [[u8; 3]; 5] = [[69, 117, 190], [150, 195, 228], [240, 236, 226], [244, 165, 160], [215, 48, 39]];
 
 const NET: Vec3 = Vec3::splat(255.);
-
-/// `level` runs from −1 to 1.
-fn ramp(colours: &[Vec3; 5], level: f64) -> Vec3 {
-    let at = (2.0 * level as f32 + 2.0).clamp(0.0, 3.999);
-    colours[at as usize].lerp(colours[at as usize + 1], at.fract())
-}
 
 fn bytes(colour: Vec3) -> [u8; 3] {
     [colour.x as u8, colour.y as u8, colour.z as u8]
@@ -57,6 +44,8 @@ pub(super) fn draw(scene: &Scene, [columns, rows]: [usize; 2], options: &Options
     };
     let strains: Vec<Option<f64>> = threads.iter().enumerate().map(strain).collect();
     let full = threads[0].break_above.map(|limit| limit - 1.0).filter(|stretch| *stretch > 0.0).unwrap_or(FULL_STRAIN);
+    let [on_threads, on_sheet] =
+        [THREAD, SHEET].map(|colours| ColourBar { label: tr!(strain_axis).to_owned(), limit: 100.0 * full, colours });
     let is_whole = |thread: usize| strains[thread].is_some_and(|strain| strain < RAGGED);
     let ragged = (0..strains.len()).filter(|&thread| strains[thread].is_some() && !is_whole(thread)).count();
     let exploded = 5 * ragged > strains.len();
@@ -106,8 +95,8 @@ pub(super) fn draw(scene: &Scene, [columns, rows]: [usize; 2], options: &Options
                 strains.fold(0.0, |most: f64, strain| if strain.abs() > most.abs() { strain } else { most }) / full;
             let colour = match threaded {
                 _ if is_a_net => NET * (0.7 + 0.3 * light.min(1.0) as f32),
-                true => ramp(&SHEET, 0.6 * level.clamp(-1.0, 1.0)) * light as f32,
-                false => ramp(&SHEET, level.clamp(-1.0, 1.0)) * light as f32,
+                true => on_sheet.colour(0.6 * level.clamp(-1.0, 1.0)) * light as f32,
+                false => on_sheet.colour(level) * light as f32,
             };
             faces.push(Face::quad(corners.map(|corner| corner as u32), bytes(colour)));
         }
@@ -116,7 +105,7 @@ pub(super) fn draw(scene: &Scene, [columns, rows]: [usize; 2], options: &Options
             let shown = if threaded { waiting[thread] == 0 } else { !is_sheet };
             if let Some(strain) = strains[thread].filter(|_| shown && thread % every == 0) {
                 let ends = threads[thread].ends.map(|end| end as u32);
-                faces.push(Face::line(ends, bytes(ramp(&THREAD, (strain / full).min(1.0)))));
+                faces.push(Face::line(ends, bytes(on_threads.colour(strain / full))));
             }
         }
     }
@@ -133,10 +122,8 @@ pub(super) fn draw(scene: &Scene, [columns, rows]: [usize; 2], options: &Options
     if !exploded && !options.hides_the_track {
         panel.add(parts::disc(scene.place(scene.track()), 0.055, scene.ink).outlined(Ink::Background).width(0.6));
     }
-    if scene.index + 1 == scene.run.now().lanes().len() {
-        key(scene, full, if is_a_net { &THREAD } else { &SHEET }, panel);
-    }
-    if scene.index + 2 == scene.run.now().lanes().len() && options.is_a_still && !exploded {
+    panel.colour_bar = Some(if threaded { on_threads } else { on_sheet });
+    if scene.index + 1 == scene.run.now().lanes().len() && options.is_a_still && !exploded {
         scale_bar(scene, panel);
     }
     let longest =
@@ -147,23 +134,8 @@ pub(super) fn draw(scene: &Scene, [columns, rows]: [usize; 2], options: &Options
 /// A power of ten of metres, as it looks in the middle of the scene.
 fn scale_bar(scene: &Scene, panel: &mut Panel) {
     let metres = 10f64.powf((0.6 / scene.stage.scale()).log10().round());
-    let (start, tick) = (dvec2(0.1, 0.5 * KEY_STRIP) - scene.stage.half, dvec2(0.0, 0.05));
+    let (start, tick) = (dvec2(0.1, 0.5 * SCALE_STRIP) - scene.stage.half, dvec2(0.0, 0.05));
     let end = start + dvec2(metres * scene.stage.scale(), 0.0);
     panel.add(parts::path([start + tick, start, end, end + tick], Ink::Muted, 0.7));
     panel.add(Label::new(end.into(), format!("{} m", number::pretty(metres, 2)), Ink::Muted));
-}
-
-fn key(scene: &Scene, full: f64, colours: &[Vec3; 5], panel: &mut Panel) {
-    const BANDS: u32 = 16;
-    let corner = dvec2(0.08, 0.3 * KEY_STRIP) - scene.stage.half;
-    let size = dvec2(0.7, 0.4 * KEY_STRIP);
-    let vertex =
-        |index: u32| (corner + size * dvec2(f64::from(index / 2) / f64::from(BANDS), f64::from(index % 2))).into();
-    let band = |band: u32| {
-        let level = 2.0 * f64::from(band) / f64::from(BANDS - 1) - 1.0;
-        Face::quad([0, 2, 3, 1].map(|index| 2 * band + index), bytes(ramp(colours, level)))
-    };
-    panel.add(Mesh { vertices: (0..2 * BANDS + 2).map(vertex).collect(), faces: (0..BANDS).map(band).collect() });
-    let text = tr!(strain_n, n = number::pretty(100.0 * full, 3));
-    panel.add(Label::new((corner + size * dvec2(0.97, 0.5)).into(), text, Ink::Muted));
 }

@@ -70,13 +70,16 @@ pub(crate) struct Options {
     pub is_a_still: bool,
 }
 
+/// A picture cannot be turned. From here it shows the shaded side of a cloth that swings, and one that lies flat.
+const STILL_CAMERA: Camera = Camera { yaw: -28.0, pitch: 20.0, zoom: 1.0 };
+/// The frame is made for the window's first view. From elsewhere a sound cloth stays within this many times its size.
+const LOOSE_FIT: f64 = 2.0;
+
 impl Options {
     /// For a single picture beside these rows. A cloth then needs no room for where it has been.
     pub(super) fn for_a_still(&self, timeline: &Timeline, rows: &[PlotKind]) -> Self {
         let fitted = |run: ParticleRun| {
-            // A picture cannot be turned, and from the side a cloth would seem to hang askew.
-            let camera =
-                if self.camera == Camera::default() { Camera { yaw: 0.0, ..self.camera } } else { self.camera };
+            let camera = if self.camera == Camera::default() { STILL_CAMERA } else { self.camera };
             let stage = Stage::of(&run, &Self { camera, ..self.clone() });
             let is_free = is_cloth(run.scenario().system()) && run.model.walls.is_none() && self.camera.zoom == 1.0;
             let places = |lane: &Lane| {
@@ -89,7 +92,7 @@ impl Options {
                 .iter()
                 .filter(|_| is_free)
                 .map(places)
-                .filter(|places| places.iter().all(|place| stage.contains(*place)));
+                .filter(|places| places.iter().all(|place| stage.contains(*place / LOOSE_FIT)));
             let corners = whole.flatten().map(|place| [place; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
             corners.filter(|[low, high]| low != high).map(|corners| stage.fitted(corners))
         };

@@ -18,8 +18,8 @@ const HALF: f64 = 1.5;
 const EYE: f64 = 7.0;
 /// Half the side of a lone mass on a line.
 const BLOCK: f64 = 0.21;
-/// The strip under a cloth that holds the key to its colours.
-pub(super) const KEY_STRIP: f64 = 0.3;
+/// The strip under a picture of a cloth that holds its scale bar.
+pub(super) const SCALE_STRIP: f64 = 0.3;
 
 /// One view for all lanes. Only 3D scenes turn.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -146,7 +146,7 @@ impl Stage {
     /// A frame of a cloth that just holds these corners of this one, magnified to the usual size.
     pub(super) fn fitted(self, [low, high]: [DVec2; 2]) -> Self {
         let size = ((high - low) / 2.0).max(DVec2::splat(0.3 * (high - low).max_element()));
-        let (times, strip) = ((HALF - 0.15) / size.max_element(), dvec2(0.0, KEY_STRIP / 2.0));
+        let (times, strip) = ((HALF - 0.15) / size.max_element(), dvec2(0.0, SCALE_STRIP / 2.0));
         let offset = strip - times * (low.midpoint(high) - self.offset);
         Self { half: times * size + 0.15 + strip, scale: times * self.scale, eye: times * self.eye, offset, ..self }
     }
@@ -233,17 +233,16 @@ impl Stage {
             _ => 0.25,
         };
         let scale = (HALF - margin) / size.max_element();
-        let strip = dvec2(0.0, if cloth { KEY_STRIP / 2.0 } else { 0.0 });
         // Perspective makes the near corners of the starting shape larger.
         let near = corners(model.walls.map_or(model.bounds().into(), |_| bounds))
             .map(|corner| first_view * (corner - centre) * scale)
             .map(|view| view.truncate().abs() / if solid { (1.0 - view.z / EYE).max(0.5) } else { 1.0 });
         Self {
-            half: near.into_iter().fold(size * scale, DVec2::max) + margin + strip,
+            half: near.into_iter().fold(size * scale, DVec2::max) + margin,
             up,
             body: (0.2 / (model.particles.len() as f64).sqrt()).clamp(0.02, 0.12),
             wall: 0.0,
-            offset: strip,
+            offset: DVec2::ZERO,
             centre,
             motion: (centre, size.max_element()),
             turn: turn(camera),

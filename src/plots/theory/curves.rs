@@ -164,7 +164,7 @@ pub(in crate::plots) fn panel(context: &mut Context, kind: PlotKind, quantity: P
     }
     let what = if kind == PlotKind::PhaseLag { tr!(no_frequency_to_predict) } else { tr!(conserves_no_shadow_energy) };
     lack(context, &mut panel, &lacking, what);
-    panel.layers.extend(context.cursor.map(Layer::Cursor));
+    panel.layers.extend(context.cursor_line());
     panel
 }
 
