@@ -27,6 +27,7 @@ same_as_method = same as { $method }
 this_system_is_too_large = This system is too large or can tear, so it has no reference to compare with.
 plot_at_step_n_values = { $plot } at step { $n }. { $values }
 springs_have_exploded = exploded: springs { $n } m long
+true_energy_only_falls = damped, so the true energy only falls
 strain_axis = strain (%)
 scene_of_method = Scene of { $method }: { $name } is at { $position } m
 the_reference_is_at_position_m = the reference is at { $position } m

@@ -27,6 +27,7 @@ same_as_method = 与 { $method } 相同
 this_system_is_too_large = 此系统过大或可能撕裂，因此没有可供比较的参考解。
 plot_at_step_n_values = 第 { $n } 步的{ $plot }。{ $values }
 springs_have_exploded = 已爆炸：弹簧长达 { $n } m
+true_energy_only_falls = 有阻尼，真实能量只会下降
 strain_axis = 应变 (%)
 scene_of_method = { $method } 的场景：{ $name } 位于 { $position } m
 the_reference_is_at_position_m = 参考解位于 { $position } m

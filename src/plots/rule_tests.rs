@@ -264,6 +264,20 @@ fn a_cloth_fills_the_frame_of_a_picture_at_any_moment() {
 }
 
 #[test]
+fn a_picture_says_that_the_true_energy_falls_only_where_nothing_can_raise_it() {
+    let says_it = |scenario: &Scenario| {
+        let (_, drawing) = made(scenario, &View { step: Some(2), ..still(PlotKind::Energy) });
+        texts(&drawing).iter().any(|text| text.contains("only falls"))
+    };
+    let cloth = builtin("cloth", &[]);
+    assert!(says_it(&cloth));
+    assert!(!says_it(&builtin("cloth", &[("damping", "0"), ("cloth.dashpot", "0")])));
+    for more in ["[drive]\nforce = [0, 1, 0]\nomega = 1", "[[event]]\nstep = 1\nset = { cloth.stiffness = 200 }"] {
+        assert!(!says_it(&Scenario::from_toml(&format!("{}\n{more}", cloth.to_toml())).unwrap()), "{more}");
+    }
+}
+
+#[test]
 fn the_energies_under_the_scenes_of_a_picture_share_one_plot_unless_the_view_sets_them_apart() {
     let cloth = builtin("cloth", &[]);
     let usual = View { step: Some(2), medium: Medium::Still, ..View::usual(&cloth) };

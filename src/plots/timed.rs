@@ -55,6 +55,12 @@ pub(super) fn has_equilibrium(setup: &Setup) -> bool {
     setup.reference.start().dynamics.equilibrium().is_some()
 }
 
+/// Whether particles with no reference are damped, and nothing can give them energy.
+fn only_loses_energy(setup: &Setup) -> bool {
+    let is_undriven = setup.scenario.system().as_particles().is_some_and(|model| model.forces.drive.is_none());
+    setup.has_only_a_rough_balance() && is_undriven && setup.scenario.schedule().events().is_empty()
+}
+
 /// Why this run has no plot of `kind`, if it has none.
 pub(super) fn unavailable(kind: Recorded, setup: &Setup) -> Option<&'static str> {
     match kind {
@@ -152,6 +158,11 @@ pub(super) fn panel(context: &mut Context, key: PlotKind, kind: Recorded, lanes:
             let points = vec![[span.start, energy], [span.end, energy]];
             panel.add(Series::reference(points).label(setup.reference.kind().label()));
         }
+    }
+    // With no true curve and no equation in view, a reader would take the loss for a fault of the methods.
+    let wants_the_truth = context.view.is_a_plain_still() && !context.view.hides(super::legend::REFERENCE);
+    if kind == Recorded::Energy && wants_the_truth && lanes.contains(&0) && only_loses_energy(setup) {
+        panel.add(Layer::Note(tr!(true_energy_only_falls).to_owned(), Ink::Muted));
     }
     if kind == Recorded::EnergyRatio {
         panel.add(Guide::horizontal(1.0, ""));

@@ -69,11 +69,12 @@ pub(super) fn covered(items: &[Item], rect: &Rect) -> usize {
     items.iter().filter(hit).map(|item| if is_faint(item) { 1 } else { STRONG }).sum()
 }
 
-/// Places the requests in order, over the marks in `under` and clear of what is `taken`. One that finds no room is left out.
+/// Places the requests in order, over the marks in `under` and clear of what is `taken`. A label goes a little
+/// out of its way to avoid the lines at 0, which are the marks in `zero`. One that finds no room is left out.
 pub(super) fn draw(
     canvas: &mut Canvas,
     frame: &Frame,
-    under: Range<usize>,
+    [zero, under]: [Range<usize>; 2],
     requests: Vec<LabelRequest>,
     mut taken: Vec<Rect>,
 ) {
@@ -104,7 +105,8 @@ pub(super) fn draw(
                 continue;
             }
             let hidden = covered(&canvas.drawing.items[under.clone()], &rect);
-            let cost = cost + hidden as f64 / STRONG as f64;
+            let is_struck_through = covered(&canvas.drawing.items[zero.clone()], &rect) > 0;
+            let cost = cost + hidden as f64 / STRONG as f64 + if is_struck_through { 0.45 } else { 0.0 };
             if best.is_none_or(|best| cost < best.0) {
                 best = Some((cost, hidden, rect));
             }

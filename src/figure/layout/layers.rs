@@ -101,7 +101,7 @@ pub(super) fn draw<'a>(
         canvas.lines(sides, canvas.stroke(Ink::Warning, 1.0));
     }
     let taken = super::pointers::draw(canvas, frame, panel, start..end);
-    labels::draw(canvas, frame, zero.end..end, labels, taken);
+    labels::draw(canvas, frame, [zero.clone(), zero.end..end], labels, taken);
     end
 }
 

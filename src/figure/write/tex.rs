@@ -185,6 +185,9 @@ impl Writer<'_> {
                 .enumerate()
                 .flat_map(|(row, cells)| cells.iter().enumerate().map(move |(place, axes)| (row, place, axes)))
         };
+        // Later plots are drawn over a legend, so one that stands inside them goes with the last.
+        let is_inside = self.drawing.legend_box.is_some_and(|(.., side)| side.corner().is_some());
+        let holder = if is_inside { self.sketch.all().last() } else { self.sketch.all().next() };
         for (row, place, axes) in placed() {
             let is_apart = (self.sketch.has_one_aside || self.sketch.has_one_under_all) && row + 1 == cells.len();
             let Some(axes) = axes else {
@@ -201,7 +204,11 @@ impl Writer<'_> {
                 format!("at={{($(plots c1r1.north east)+({x},{y})$)}}, anchor=north west")
             });
             self.out.push_str("\n\\nextgroupplot[\n");
-            self.axes(axes, row + place == 0, shift.into_iter().chain(beside).collect());
+            self.axes(
+                axes,
+                holder.is_some_and(|holder| std::ptr::eq(holder, axes)),
+                shift.into_iter().chain(beside).collect(),
+            );
         }
         self.out.push_str("\\end{groupplot}\n");
         for (row, place, axes) in placed() {
@@ -209,7 +216,7 @@ impl Writer<'_> {
         }
     }
 
-    /// The options and the contents of one pair of axes. The first holds the legend.
+    /// The options and the contents of one pair of axes.
     fn axes(&mut self, axes: &Axes, has_the_legend: bool, mut options: Vec<String>) {
         let rect = axes.frame.rect;
         let [width, height] = [rect.width(), rect.height()].map(|length| self.length(length));
@@ -253,7 +260,7 @@ impl Writer<'_> {
             );
         }
         if has_the_legend {
-            let elsewhere = self.sketch.all().skip(1).flat_map(|axes| &axes.marks);
+            let elsewhere = self.sketch.all().filter(|other| !std::ptr::eq(*other, axes)).flat_map(|axes| &axes.marks);
             elsewhere.for_each(|mark| self.legend_image(mark));
         }
     }
@@ -336,10 +343,10 @@ impl Writer<'_> {
         ))
     }
 
-    /// Places the legend where the layout has it, measured from the first plot.
-    fn legend_style(&self, first: &Axes) -> Option<String> {
+    /// Places the legend where the layout has it, measured from the plot that holds it.
+    fn legend_style(&self, holder: &Axes) -> Option<String> {
         let (place, columns, side) = self.drawing.legend_box?;
-        let rect = first.frame.rect;
+        let rect = holder.frame.rect;
         let lowest = self.drawing.panels.iter().map(|frame| frame.rect.max[1]).fold(0.0, f64::max);
         let (at, anchor) = match (side, side.corner()) {
             (_, Some([is_right, is_low])) => (
@@ -354,7 +361,7 @@ impl Writer<'_> {
                 let foot = if place.min[1] > lowest { 0.0 } else { place.max[1] };
                 // A lane's heading may have more lines here than in the layout. Its name and the gap take two.
                 let heading =
-                    first.title.as_ref().map_or(0.0, |_| (2 + self.sketch.heading_lines) as f64 * self.sketch.em);
+                    holder.title.as_ref().map_or(0.0, |_| (2 + self.sketch.heading_lines) as f64 * self.sketch.em);
                 ([self.sheet.size[0] / 2.0, foot.min(rect.min[1] - heading)], "south".to_owned())
             }
         };
