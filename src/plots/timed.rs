@@ -55,10 +55,10 @@ pub(super) fn has_equilibrium(setup: &Setup) -> bool {
     setup.reference.start().dynamics.equilibrium().is_some()
 }
 
-/// Whether particles with no reference are damped, and nothing can give them energy.
+/// Whether a system with no reference is damped, and nothing can give it energy.
 fn only_loses_energy(setup: &Setup) -> bool {
-    let is_undriven = setup.scenario.system().as_particles().is_some_and(|model| model.forces.drive.is_none());
-    setup.has_only_a_rough_balance() && is_undriven && setup.scenario.schedule().events().is_empty()
+    let scenario = &setup.scenario;
+    setup.has_only_a_rough_balance() && scenario.system().is_dissipative && scenario.schedule().events().is_empty()
 }
 
 /// Why this run has no plot of `kind`, if it has none.

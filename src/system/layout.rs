@@ -51,6 +51,8 @@ pub(crate) struct Layout {
     pub has_mechanical_energy: bool,
     /// Whether a force takes out or puts in energy that no potential accounts for.
     pub has_power: bool,
+    /// Whether it is known that such forces only take energy out.
+    pub is_dissipative: bool,
     /// Whether the acceleration depends on velocity, the damping `k` aside.
     pub depends_on_velocity: bool,
     /// What its walls do, if it has any.

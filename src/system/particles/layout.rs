@@ -38,6 +38,7 @@ impl Model {
             has_energy: true,
             has_mechanical_energy: true,
             has_power: damping > 0.0 || depends_on_velocity || self.forces.drive.is_some(),
+            is_dissipative: self.forces.drive.is_none(),
             depends_on_velocity,
             contact: self.walls.map(|walls| walls.contact),
             springs: self.springs.len(),
