@@ -7,11 +7,9 @@ use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
 use crate::base::progress::Progress;
 use crate::base::text::{names, split_at_mark};
-use crate::document::FigureSettings;
-use crate::document::export::Preparation;
+use crate::document::{FigureSettings, export};
 use crate::figure::{FontFile, LegendPlace};
 use crate::plots::{BLOW_UP_MARK, Family, Font, PARTS, PlotKind, View, Words};
-use crate::run::Setup;
 use crate::scenario::Scenario;
 
 #[derive(Debug, clap::Args)]
@@ -120,9 +118,7 @@ pub(super) fn hide(names: &[String], settings: &mut FigureSettings, scenario: &S
     if others.is_empty() {
         return Ok(());
     }
-    let mut preparation = Preparation::new(Setup::new(scenario));
-    preparation.check(settings)?;
-    preparation.finish(&settings.view, &Progress::default())?;
+    let mut preparation = export::prepared(scenario, settings, &Progress::default())?;
     settings.lang.scope(|| preparation.figure(settings));
     let keys = preparation.curve_keys();
     let known = || keys.iter().filter(|key| *key != "reference").cloned().chain(PARTS.map(String::from));

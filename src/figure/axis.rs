@@ -90,7 +90,7 @@ impl Axis {
         self
     }
 
-    pub(crate) fn has_a_place_for(&self, value: f64) -> bool {
+    pub(super) fn has_a_place_for(&self, value: f64) -> bool {
         value.is_finite() && (value > 0.0 || self.scale != Scale::Log)
     }
 

@@ -172,6 +172,11 @@ impl Series {
         Self { head: true, ..self }
     }
 
+    /// Whether it is the computed curve of a lane or of one of its quantities.
+    pub(crate) fn is_a_result(&self) -> bool {
+        self.role == Role::Measured && self.dots != Dots::Crosses && self.paint.ink.hue().is_some()
+    }
+
     /// Those of its points in this range of places that can have a dot. With no dots, all of them.
     pub(super) fn steps(&self, places: Range<usize>) -> Cow<'_, [Point]> {
         let Dots::At(own) = &self.dots else { return self.points[places].into() };

@@ -134,7 +134,7 @@ impl Font {
     /// Wraps a label into a box, with its variables as mathematics. If it must, it shrinks the type, then breaks words, then cuts the end.
     pub(super) fn fit(self, text: &str, [width, height]: [f64; 2]) -> Block {
         const SHRUNK: [f64; 7] = [1.0, 0.93, 0.86, 0.8, 0.74, 0.68, 0.62];
-        let text = typography::with_variables(clean(text));
+        let text = typography::with_variables(text);
         let words = words(&text);
         let fits = |block: &Block| block.width() <= width && block.height() <= height * 1.001;
         if let Some(block) = SHRUNK.iter().map(|by| self.scaled(*by).wrap(words.iter().copied(), width)).find(fits) {

@@ -19,7 +19,7 @@ pub(crate) struct Figure {
     /// Whether the columns wrap into whichever grid gives the largest panels. Otherwise they stay
     /// side by side until they are more than five, or get too narrow.
     pub tiled: bool,
-    /// How many columns stand side by side, if the user has said.
+    /// How many columns stand side by side, if the user or the arrangement of a picture has fixed that.
     pub across: Option<usize>,
     pub marks: StepMarks,
     /// The legend lists each labelled series that no heading names.
@@ -362,11 +362,15 @@ impl Panel {
         self.layers.push(layer.into());
     }
 
+    /// Whether a point is finite, and positive along any logarithmic axis.
+    pub(super) fn has_a_place_for(&self, &[x, y]: &Point) -> bool {
+        self.x.has_a_place_for(x) && self.y.has_a_place_for(y)
+    }
+
     fn is_empty(&self) -> bool {
         let is_in_view = |series: &Series| {
             let points = series.shown_points().iter().copied();
-            let placed: Vec<Point> =
-                points.filter(|&[x, y]| self.x.has_a_place_for(x) && self.y.has_a_place_for(y)).collect();
+            let placed: Vec<Point> = points.filter(|point| self.has_a_place_for(point)).collect();
             [&self.x, &self.y].into_iter().zip(Extent::of(&placed)).all(|(axis, extent)| {
                 extent.min <= axis.max.unwrap_or(f64::MAX) && extent.max >= axis.min.unwrap_or(f64::MIN)
             })

@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::math::{self, ENLARGEMENT, FACES, MathFace, MathMark, MathShape, Typeset};
+use super::metrics::clean;
 use super::{fonts, notation};
 use crate::base::error::{Error, Result};
 use crate::base::i18n::tr;
@@ -114,8 +115,8 @@ pub(crate) fn has_plain_formulas(text: &str) -> bool {
     text.contains('$') && text.split('$').enumerate().all(is_clear)
 }
 
-/// `text`, which has no control characters, with its variables and plain formulas marked, unless it has marks already.
-pub(super) fn with_variables(text: String) -> String {
+/// `text` without control characters, and with its variables and plain formulas marked, unless it has marks already.
+pub(super) fn with_variables(text: &str) -> String {
     let mark = |text: &String| {
         let mut marked = text.clone();
         for range in notation::formulas(text).into_iter().rev().filter(|_| !text.contains(OPENERS)) {
@@ -128,7 +129,7 @@ pub(super) fn with_variables(text: String) -> String {
         if known.len() > MOST_CACHED {
             known.clear();
         }
-        known.entry(text).or_insert_with_key(mark).clone()
+        known.entry(clean(text)).or_insert_with_key(mark).clone()
     })
 }
 

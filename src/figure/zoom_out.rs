@@ -73,7 +73,7 @@ fn followed(panel: &Panel, series: &Series, rooms: [Option<Room>; 2], is_overlay
     let points = seen(panel, series, if is_overlay { &series.points } else { series.shown_points() });
     let is_near = |point: &Point| (0..2).all(|axis| rooms[axis].is_none_or(|room| room.reaches(point[axis])));
     let near: Vec<Point> = points.iter().copied().filter(is_near).collect();
-    match points.iter().find(|&&[x, y]| panel.x.has_a_place_for(x) && panel.y.has_a_place_for(y)) {
+    match points.iter().find(|point| panel.has_a_place_for(point)) {
         // No lane is left wholly outside, but for one that would flatten an overlay. That gets a mark on the edge.
         Some(_) if near.is_empty() && !is_overlay => extent(series, points),
         Some(&first) if near.is_empty() && panel.y.scale != Scale::Linear => Extent::of(&[first]),

@@ -177,7 +177,7 @@ pub(crate) fn figure(timeline: &Timeline, view: &View, curves: &mut Curves) -> F
     if let Some(ending) = context.ending(0).filter(|_| context.is_of_one_lane()) {
         figure.columns[0].panels[0].add(Layer::Note(ending, ink(scenario, 0)));
     }
-    if let Some(crowding) = Crowding::of(&figure, view).filter(|_| is_overlaid) {
+    if let Some(crowding) = is_overlaid.then(|| Crowding::of(&figure, view)).flatten() {
         context.is_overlaid = false;
         figure = match crowding {
             Crowding::Bands => Figure {

@@ -1,7 +1,7 @@
 //! Switching curves off and on in a figure's legend.
 
 use super::{View, formulas, ink, quantity_inks};
-use crate::figure::{Dots, Figure, Layer, Points, Role, Series};
+use crate::figure::{Figure, Layer, Points, Role, Series};
 use crate::scenario::Scenario;
 
 /// What a view can hide, besides the curves that it names.
@@ -18,10 +18,7 @@ pub(super) fn is_the_reference(key: &str) -> bool {
 
 /// The lane that a series is the result of.
 pub(super) fn lane_of(scenario: &Scenario, series: &Series) -> Option<usize> {
-    let is_a_result = series.role == Role::Measured
-        && series.dots != Dots::Crosses
-        && series.paint.ink.hue().is_some()
-        && !series.is_a_quantity;
+    let is_a_result = series.is_a_result() && !series.is_a_quantity;
     (0..scenario.lanes().len()).find(|&lane| is_a_result && ink(scenario, lane) == series.paint.ink)
 }
 

@@ -38,7 +38,7 @@ impl Output {
 }
 
 /// With all the work for a figure done.
-pub(super) fn prepared(scenario: &Scenario, settings: &FigureSettings, progress: &Progress) -> Result<Preparation> {
+pub(crate) fn prepared(scenario: &Scenario, settings: &FigureSettings, progress: &Progress) -> Result<Preparation> {
     let mut preparation = Preparation::new(Setup::new(scenario));
     preparation.check(settings)?;
     preparation.finish(&settings.view, progress)?;

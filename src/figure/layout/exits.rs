@@ -43,7 +43,7 @@ impl Curve<'_> {
         let shown = &series.points[self.in_view(series.shown_points().len())];
         let mut all: Vec<Excursion> = Vec::new();
         let mut before: Option<Point> = None;
-        for &point in shown.iter().filter(|&&[x, y]| panel.x.has_a_place_for(x) && panel.y.has_a_place_for(y)) {
+        for &point in shown.iter().filter(|point| panel.has_a_place_for(point)) {
             let side = side_of(point);
             match all.last_mut().filter(|open| open.is_the_end) {
                 // In a plane a curve can get from one edge to another without coming back.

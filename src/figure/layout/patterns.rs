@@ -2,14 +2,12 @@
 
 use super::tags;
 use crate::figure::ink::{Ink, Theme};
-use crate::figure::layer::{Dots, Layer, Role, Series};
+use crate::figure::layer::{Layer, Role, Series};
 use crate::figure::model::{Column, Panel};
 use crate::figure::pattern::Pattern;
 
 fn results(panel: &Panel) -> impl Iterator<Item = &Series> {
-    panel.series().filter(|series| {
-        series.role == Role::Measured && series.dots != Dots::Crosses && series.paint.ink.hue().is_some()
-    })
+    panel.series().filter(|series| series.is_a_result())
 }
 
 /// How many different values come before the first that is `wanted`.

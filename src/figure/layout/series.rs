@@ -127,7 +127,7 @@ impl<'a> Curve<'a> {
         let Self { frame, panel, .. } = *self;
         let lies_on = |series: &Series, truth: &[Point]| {
             let steps = series.steps(within(&series.points, frame.x.range));
-            steps.iter().filter(|&&[x, y]| panel.x.has_a_place_for(x) && panel.y.has_a_place_for(y)).all(|step| {
+            steps.iter().filter(|point| panel.has_a_place_for(point)).all(|step| {
                 let near = Rect::new(frame.page(*step), [0.0; 2]).grown(slack);
                 let after = truth.partition_point(|point| point[0] < step[0]);
                 let around = &truth[after.saturating_sub(1)..(after + 2).min(truth.len())];

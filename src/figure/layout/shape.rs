@@ -66,18 +66,14 @@ pub(in crate::figure) fn usual_size(figure: &Figure) -> [f64; 2] {
     // A lone plot is about twice as wide as high, and a narrow lane's about square.
     let bands = figure.columns.len().max(1).div_ceil(across);
     let stack = if across > 1 { rows.max(2) } else { rows * bands };
-    let usual = (0.18 * frame + if figure.tiled { 2.9 } else { 2.45 })
-        * [
-            1.3,
-            0.95,
-            if across > 1 {
-                0.85
-            } else if bands > 1 {
-                0.42
-            } else {
-                0.6
-            },
-        ][stack.min(3) - 1];
+    let part = match stack {
+        1 => 1.3,
+        2 => 0.95,
+        _ if across > 1 => 0.85,
+        _ if bands > 1 => 0.42,
+        _ => 0.6,
+    };
+    let usual = (0.18 * frame + if figure.tiled { 2.9 } else { 2.45 }) * part;
     let tallest = if rows * bands == 1 { TALLEST_PLANE } else { 1.4 * usual };
     let aspects: Vec<Option<f64>> = (0..rows).map(|row| aspect(figure, &ranges, row)).collect();
     let weight = |row: usize| figure.rows.get(row).filter(|_| rows > 1).map_or(1.0, |row| f64::from(row.weight));

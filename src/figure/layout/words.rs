@@ -34,7 +34,7 @@ impl Headings {
         }
         let width = frame_width + 0.3 * em;
         let full = Font::bold(em);
-        let widest = all().map(|heading| full.width(&with_variables(clean(&heading.name)))).fold(1e-9, f64::max);
+        let widest = all().map(|heading| full.width(&with_variables(&heading.name))).fold(1e-9, f64::max);
         // One line in slightly smaller type, or else two.
         let scale = Some((width / widest).min(1.0)).filter(|scale| *scale >= 0.88);
         let wrapped = || all().map(|h| full.scaled(0.92).fit_lines(&h.name, width, 2).font.size).fold(em, f64::min);

@@ -8,7 +8,7 @@ use crate::base::text::number;
 use crate::figure::axis::{Mapping, Scale};
 use crate::figure::drawing::{Drawing, Frame, Rect};
 use crate::figure::ink::Colour;
-use crate::figure::metrics::{Font, clean, is_chinese};
+use crate::figure::metrics::{Font, is_chinese};
 use crate::figure::model::{Figure, LegendPlace};
 use crate::figure::points::Point;
 use crate::figure::style::Sheet;
@@ -49,7 +49,7 @@ fn string<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {
         Span::Formula(tex) => format!("${}$", mathtext(&tex)),
     };
     let lines: Vec<String> =
-        lines.into_iter().map(|line| spans(&with_variables(clean(line))).into_iter().map(written).collect()).collect();
+        lines.into_iter().map(|line| spans(&with_variables(line)).into_iter().map(written).collect()).collect();
     quoted(&lines.join("\n"))
 }
 

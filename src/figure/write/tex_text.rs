@@ -6,7 +6,6 @@ use unicode_normalization::UnicodeNormalization as _;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::base::text::is_invisible;
-use crate::figure::metrics::clean;
 use crate::figure::typography::{Span, spans, with_variables};
 
 /// Characters that text mode reserves or lacks.
@@ -126,7 +125,7 @@ pub(super) fn with_formulas(text: &str) -> String {
         Span::Words(words) => escaped(&words),
         Span::Formula(tex) => format!("${tex}$"),
     };
-    spans(&with_variables(clean(text))).into_iter().map(written).collect()
+    spans(&with_variables(text)).into_iter().map(written).collect()
 }
 
 /// `text` has no control characters.

@@ -1,0 +1,76 @@
+//! Pictures of cloth, and the energy under them.
+
+use super::*;
+
+#[test]
+fn the_colours_of_cloth_have_one_key_with_ticks_beside_the_lanes() {
+    // Colour is full at 20 %, or at the stretch that tears a thread.
+    for (keys, ends) in [(&[][..], ["≤−20", "≥20"]), (&[("cloth.break_above", "1.5")], ["≤−50", "≥50"])] {
+        let cloth = builtin("cloth", keys);
+        for medium in [Medium::Still, Medium::Screen] {
+            let (_, drawing) = made(&cloth, &View { step: Some(2), medium, ..View::usual(&cloth) });
+            let edge = drawing.panels.iter().map(|frame| frame.rect.max[0]).fold(0.0, f64::max);
+            let beside = drawing.items.iter().filter_map(|item| match item {
+                Item::Text(text) if text.at[0] > edge => Some((text.text.as_str(), text.at[1])),
+                _ => None,
+            });
+            let (words, heights): (Vec<&str>, Vec<f64>) = beside.unzip();
+            assert_eq!([words[0], words[2], words[4], words[5]], [ends[0], "0", ends[1], "strain (%)"]);
+            assert!(words.len() == 6 && heights[0] > heights[4]);
+        }
+    }
+}
+
+#[test]
+fn a_cloth_fills_the_frame_of_a_picture_at_any_moment() {
+    let cloth = builtin("cloth", &[("methods", "verlet"), ("steps", "400")]);
+    for step in [0, 100, 240, 400] {
+        let (figure, _) = made(&cloth, &View { step: Some(step), ..still(PlotKind::Scene) });
+        let panel = &figure.columns[0].panels[0];
+        let Some(Layer::Mesh(mesh)) = panel.layers.first() else { panic!("no cloth") };
+        let reach = [&panel.x, &panel.y].into_iter().enumerate().map(|(index, axis)| {
+            mesh.vertices.iter().map(|vertex| vertex[index].abs()).fold(0.0, f64::max) / axis.max.unwrap()
+        });
+        assert!((0.85..0.95).contains(&reach.fold(0.0, f64::max)), "step {step}");
+    }
+}
+
+#[test]
+fn a_picture_says_that_the_true_energy_falls_only_where_nothing_can_raise_it() {
+    let says_it = |scenario: &Scenario| {
+        let (_, drawing) = made(scenario, &View { step: Some(2), ..still(PlotKind::Energy) });
+        texts(&drawing).iter().any(|text| text.contains("only falls"))
+    };
+    let cloth = builtin("cloth", &[]);
+    assert!(says_it(&cloth));
+    assert!(!says_it(&builtin("cloth", &[("damping", "0"), ("cloth.dashpot", "0")])));
+    for more in ["[drive]\nforce = [0, 1, 0]\nomega = 1", "[[event]]\nstep = 1\nset = { cloth.stiffness = 200 }"] {
+        assert!(!says_it(&Scenario::from_toml(&format!("{}\n{more}", cloth.to_toml())).unwrap()), "{more}");
+    }
+}
+
+#[test]
+fn the_energies_under_the_scenes_of_a_picture_share_one_plot_unless_the_view_sets_them_apart() {
+    let cloth = builtin("cloth", &[]);
+    let usual = View { step: Some(2), medium: Medium::Still, ..View::usual(&cloth) };
+    let (figure, drawing) = made(&cloth, &usual);
+    let [first, _, last, plot] = &drawing.panels[..] else { panic!("{} frames", drawing.panels.len()) };
+    assert!(plot.rect.min[0] == first.rect.min[0] && (plot.rect.max[0] - last.rect.max[0]).abs() < 1e-9);
+    assert_eq!(figure.columns[0].panels[1].series().count(), 3);
+    let names: Vec<&str> = drawing.legend.iter().map(|entry| entry.text.as_str()).collect();
+    assert_eq!(names, ["Explicit Euler", "Verlet", "Implicit Euler"]);
+
+    let (figure, _) = made(&cloth, &View { hidden: vec!["verlet".to_owned()], ..usual.clone() });
+    assert!(figure.columns[0].panels[1].series().map(|series| series.hidden).eq([false, true, false]));
+    let mut noted = usual.clone();
+    noted.words.notes.push(Note { panel: Some(2), ..Default::default() });
+    let apart = [
+        View { overlay: Some(false), ..usual.clone() },
+        View { own_scales: true, ..usual.clone() },
+        View { medium: Medium::Screen, ..usual },
+        noted,
+    ];
+    for view in apart {
+        assert_eq!(made(&cloth, &view).1.panels.len(), 6, "{view:?}");
+    }
+}
