@@ -271,7 +271,7 @@ fn side_by_side(context: &mut Context, kinds: &[PlotKind], rows: Vec<Row>) -> Fi
         let mut panel = |&kind: &PlotKind| {
             let scene = if kind == PlotKind::Scene { scenes.next() } else { None };
             let mut panel = scene.unwrap_or_else(|| context.panel(kind, &[lane]));
-            if let Some(moment) = moment.as_ref().filter(|_| panel.y.hidden) {
+            if let Some(moment) = moment.as_ref().filter(|_| kind == PlotKind::Scene && panel.y.hidden) {
                 panel.y.label.clone_from(moment);
             }
             panel

@@ -74,3 +74,13 @@ fn the_energies_under_the_scenes_of_a_picture_share_one_plot_unless_the_view_set
         assert_eq!(made(&cloth, &view).1.panels.len(), 6, "{view:?}");
     }
 }
+
+#[test]
+fn only_a_scene_is_labelled_with_the_time() {
+    // This system has no phase lag, so that row has no axis either.
+    let scenario = builtin("elastic-pendulum", &[("steps", "4")]);
+    let view = View { rows: vec![PlotKind::Scene, PlotKind::PhaseLag], ..still(PlotKind::Lanes) };
+    let (figure, _) = made(&scenario, &view);
+    let [scene, lag] = &figure.columns[0].panels[..] else { panic!() };
+    assert!(scene.y.label.starts_with("t = ") && lag.y.hidden && lag.y.label.is_empty(), "{}", lag.y.label);
+}
