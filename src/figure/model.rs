@@ -152,6 +152,8 @@ pub(crate) struct Readout {
     pub values: Vec<[String; 2]>,
     /// What has gone wrong. Empty if nothing has.
     pub trouble: String,
+    /// Whether the trouble is why the lane has stopped, so that the values are its last.
+    pub has_stopped: bool,
 }
 
 /// One pair of axes and what is drawn on them.

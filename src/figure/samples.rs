@@ -72,7 +72,7 @@ pub(crate) fn lanes(count: usize, steps: usize, duration: f64, cursor: f64) -> F
             if lane == 0 { ("+180×", "78,000×", "unstable") } else { ("−24 %", "0.60×", "") };
         let values =
             [[drift, "worst drift so far"], [ratio, "the true energy, now"]].map(|pair| pair.map(String::from)).into();
-        Column { readout: Some(Readout { values, trouble: trouble.into() }), ..column }
+        Column { readout: Some(Readout { values, trouble: trouble.into(), has_stopped: false }), ..column }
     };
     Figure::lanes(vec![Row::shared(0.35), Row::shared(1.2), Row::own_scales(1.0)], (0..count).map(column).collect())
 }

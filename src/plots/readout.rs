@@ -151,7 +151,9 @@ fn is_frozen(context: &Context, lane: usize) -> bool {
 
 pub(super) fn readout(context: &Context, kind: PlotKind, lane: usize) -> Readout {
     let growth = Growth::of(context.timeline, lane, context.now.step());
-    let trouble = match context.ending(lane) {
+    let ending = context.ending(lane);
+    let has_stopped = ending.is_some();
+    let trouble = match ending {
         Some(ending) => ending,
         None if is_frozen(context, lane) => tr!(frozen).to_owned(),
         None => context.curves.theory.trouble(lane, growth, context.timeline.scenario()).to_owned(),
@@ -160,7 +162,7 @@ pub(super) fn readout(context: &Context, kind: PlotKind, lane: usize) -> Readout
     for [value, _] in values.iter_mut().filter(|_| context.rows[lane].never_moved()) {
         *value = "–".to_owned();
     }
-    Readout { values, trouble }
+    Readout { values, trouble, has_stopped }
 }
 
 /// The step that the point `index` of a lane's series stands for, in this column's plot of `kind`: the method, the
