@@ -53,15 +53,17 @@ pub(crate) fn bundle(
         let (picture, numbers) = (Output::Picture(format), Output::Csv { wide: false });
         let figures = settings.lang.scope(|| {
             let mut preparation = prepared(scenario, &settings, &progress.part(index, parts))?;
-            Ok::<_, Error>([preparation.figure_for(&settings, picture)?, preparation.figure_for(&settings, numbers)?])
+            let figure = preparation.figure_for(&settings, picture)?;
+            let table = (kind != PlotKind::Scene).then(|| preparation.figure_for(&settings, numbers)).transpose()?;
+            Ok::<_, Error>((figure, table))
         });
-        let [figure, table] = match figures {
+        let (figure, table) = match figures {
             // This scenario has no such plot.
             Err(error) if error.kind() == ErrorKind::Input => continue,
             figures => figures?,
         };
         put(&format!("{}.{}", kind.id(), format.extension()), &encode(&figure, scenario, &settings, picture)?)?;
-        if kind != PlotKind::Scene {
+        if let Some(table) = table {
             put(&format!("{}.csv", kind.id()), &encode(&table, scenario, &settings, numbers)?)?;
         }
     }

@@ -171,7 +171,8 @@ impl<'a> Curve<'a> {
         {
             thin::without_retracing(only, GRAIN * em);
         }
-        let is_a_band = cell.is_some() || length_of(&pieces) > self.crowded(&pieces, em);
+        let length = length_of(&pieces);
+        let is_a_band = cell.is_some() || length > self.crowded(&pieces, em);
         if is_a_band && series.role == Role::Reference && self.against_x() {
             stroke.width = 1.3 * canvas.line;
         } else if is_a_band && series.role == Role::Measured {
@@ -185,7 +186,6 @@ impl<'a> Curve<'a> {
         }
         stroke.width = stroke.width.max(1.5 * cell.unwrap_or(0.0));
         if key.has_line {
-            let length = length_of(&pieces);
             let heads = if series.directed && cell.is_none() {
                 arrowheads(&pieces, length, em, (self.pattern.marker, results))
             } else {
