@@ -14,4 +14,6 @@ pub(crate) use dense::Dense;
 pub(crate) use eigenvalues::{eigenvalue_pair, eigenvalues, fastest_growth};
 pub(crate) use exponential::Exponential;
 pub(crate) use sampling::{extreme_rows, scattered, uneven_weight};
-pub(crate) use vectors::{distance, dot, largest, length, sum_of, update, vectorised, vectorised_if_long, worse};
+pub(crate) use vectors::{
+    bounding_box, distance, dot, largest, length, sum_of, update, vectorised, vectorised_if_long, worse,
+};

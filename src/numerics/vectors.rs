@@ -2,6 +2,8 @@
 
 use std::borrow::Borrow;
 
+use glam::DVec2;
+
 use crate::formula::Real;
 
 /// Runs `work` with the widest vector instructions that this processor has. Only what is inlined
@@ -58,6 +60,11 @@ pub(crate) fn worse(a: f64, b: f64) -> f64 {
 #[inline]
 pub(crate) fn largest(values: impl IntoIterator<Item = impl Borrow<f64>>) -> f64 {
     values.into_iter().fold(0.0, |most, value| worse(most, value.borrow().abs()))
+}
+
+/// The lowest and the highest corner of the box round some points, if there are any.
+pub(crate) fn bounding_box(points: impl Iterator<Item = DVec2>) -> Option<[DVec2; 2]> {
+    points.map(|point| [point; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
 }
 
 /// The Euclidean length, even where the squares would overflow or underflow.

@@ -5,6 +5,7 @@ use glam::DVec2;
 use super::timed::ROUND_OFF;
 use super::{View, legend};
 use crate::figure::{Figure, Point, Role, Scale, Series};
+use crate::numerics::bounding_box;
 
 /// More swings than this across a page are about a type size apart, and hide what lies behind them.
 const MOST_SWINGS: f64 = 35.0;
@@ -21,9 +22,8 @@ pub(super) enum Crowding {
     OneTrack,
 }
 
-fn bounds(points: &[Point]) -> [DVec2; 2] {
-    let finite = points.iter().map(|&point| DVec2::from(point)).filter(|point| point.is_finite());
-    finite.fold([DVec2::INFINITY, DVec2::NEG_INFINITY], |[low, high], point| [low.min(point), high.max(point)])
+fn bounds(points: &[Point]) -> Option<[DVec2; 2]> {
+    bounding_box(points.iter().map(|&point| DVec2::from(point)).filter(|point| point.is_finite()))
 }
 
 impl Crowding {
@@ -40,9 +40,9 @@ impl Crowding {
             .filter(|series| series.role == Role::Measured && series.line && !series.is_a_quantity)
             .collect();
         let tame = lanes.iter().filter(|series| !series.runaway && (2..=MOST_APART).contains(&lanes.len()));
-        let (curves, boxes): (Vec<&[Point]>, Vec<[DVec2; 2]>) =
-            tame.map(|series| (series.shown_points(), bounds(series.shown_points()))).unzip();
-        let [low, high] = boxes.iter().copied().reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
+        let curves: Vec<&[Point]> = tame.map(|series| series.shown_points()).collect();
+        let boxes: Vec<[DVec2; 2]> = curves.iter().filter_map(|curve| bounds(curve)).collect();
+        let [low, high] = bounding_box(boxes.iter().flatten().copied())?;
         if panel.equal_aspect {
             let is_near = |a: &[DVec2; 2], b: &[DVec2; 2]| {
                 (0..2).all(|end| (a[end] - b[end]).abs().cmple(SAME_TRACK * (high - low)).all())

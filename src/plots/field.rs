@@ -8,6 +8,7 @@ use crate::base::i18n::tr;
 use crate::base::text::number;
 use crate::figure::{Axis, Ink, Layer, Panel, Point, Points, Series, Shape};
 use crate::formula::greek;
+use crate::numerics::bounding_box;
 use crate::run::Quantity;
 use crate::system::{Plane, System};
 
@@ -63,8 +64,7 @@ fn extent<'a>(curves: impl Iterator<Item = &'a [Point]>) -> [DVec2; 2] {
         .flat_map(|curve| curve.iter())
         .map(|&point| DVec2::from(point))
         .filter(|point| point.abs().cmplt(DVec2::splat(1e150)).all());
-    let [low, high] =
-        points.map(|point| [point; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default();
+    let [low, high] = bounding_box(points).unwrap_or_default();
     let margin = |axis: usize| match high[axis] - low[axis] {
         span if span > 1e-9 * high[axis].abs() => 0.1 * span,
         _ => high[axis].abs().max(1.0) / 2.0,

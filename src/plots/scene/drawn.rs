@@ -6,6 +6,7 @@ use super::parts::{coil, disc, path};
 use crate::base::i18n::tr;
 use crate::base::text::number;
 use crate::figure::{Axis, Ink, Layer, Paint, Panel, Points, Shape};
+use crate::numerics::bounding_box;
 use crate::plots::lanes::Context;
 use crate::plots::{PlotKind, ink};
 use crate::run::Quantity;
@@ -34,7 +35,7 @@ pub(in crate::plots) fn frame(context: &Context) -> [DVec2; 2] {
         points.extend(x.iter().zip(y).map(|(&x, &y)| DVec2::new(x, y)));
     }
     let sane = points.into_iter().filter(|point| point.abs().cmplt(DVec2::splat(1e100)).all());
-    let [low, high] = sane.map(|point| [point; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default();
+    let [low, high] = bounding_box(sane).unwrap_or_default();
     let side = Some((high - low).max_element()).filter(|side| *side > 1e-9 * high.abs().max_element()).unwrap_or(2.0);
     let half = ((high - low) / 2.0).max(DVec2::splat(0.15 * side)) + 0.12 * side;
     [(low + high) / 2.0 - half, (low + high) / 2.0 + half]

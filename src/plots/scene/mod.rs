@@ -21,6 +21,7 @@ use super::PlotKind;
 use crate::base::i18n::tr;
 use crate::base::text::number;
 use crate::figure::{Axis, Ink, Layer, Panel};
+use crate::numerics::bounding_box;
 use crate::reference::Reference;
 use crate::run::{Lane, Timeline};
 use crate::scenario::Scenario;
@@ -93,8 +94,7 @@ impl Options {
                 .filter(|_| is_free)
                 .map(places)
                 .filter(|places| places.iter().all(|place| stage.contains(*place / LOOSE_FIT)));
-            let corners = whole.flatten().map(|place| [place; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
-            corners.filter(|[low, high]| low != high).map(|corners| stage.fitted(corners))
+            bounding_box(whole.flatten()).filter(|[low, high]| low != high).map(|corners| stage.fitted(corners))
         };
         let hides_the_track =
             rows.iter().all(|row| matches!(row, PlotKind::Scene | PlotKind::Drift | PlotKind::Energy));

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Options;
 use crate::analysis::theory::Growth;
+use crate::numerics::bounding_box;
 use crate::plots::scene::ParticleRun;
 use crate::run::Quantity;
 use crate::system::{Arrangement, Model, Vector};
@@ -218,10 +219,7 @@ impl Stage {
         let first_view = turn(Camera::default());
         let middle = (bounds[0] + bounds[1]) / 2.0;
         let across = |place: &Vector| (first_view * (*place - middle)).truncate();
-        let [low, high] = outline
-            .iter()
-            .map(across)
-            .fold([DVec2::INFINITY, DVec2::NEG_INFINITY], |[low, high], at| [low.min(at), high.max(at)]);
+        let [low, high] = bounding_box(outline.iter().map(across)).unwrap_or_default();
         let centre = middle + first_view.transpose() * low.midpoint(high).extend(0.0);
         let radius = model.particles.iter().map(|particle| particle.radius).fold(0.0, f64::max);
         let size = (high - low) / 2.0 + if model.walls.is_some() { 0.0 } else { radius };
