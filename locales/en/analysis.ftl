@@ -107,3 +107,12 @@ nothing_moves_in_the_run = Nothing moves in this run, so it shows no order.
 errors_up_to_settled_slopes = Errors are taken up to t = { $t }, since their slopes had not settled over a longer time.
 errors_up_to_a_wall = Errors are taken up to t = { $t } s, before a wall is met. A particle is put back up to a step late, so after that no method is better than first order, unless contact = "exact".
 verdict_is_of_the_whole_system = The modes are coupled, so each verdict and limit is that of the whole system.
+errors_need_the_whole_reference = the errors need the true solution for the whole run. { $note }
+shorten_the_run = make the duration shorter
+dt_is_longer_than_the_run = with dt = { $dt } the run has no steps
+largest_error_up_to = largest error up to t = { $t }
+error_at_time = error at t = { $t }
+rms_error_up_to = RMS error up to t = { $t }
+runs_end_at_other_times = A step that does not divide the duration ends its run at another time: { $ends }.
+noise_has_no_ratio = An error that may be round-off, or the reference's own, has no ratio and no order.
+errors_are_of_fixed_steps = An adaptive method takes fixed steps here.

@@ -32,3 +32,7 @@ name_a_folder = name a folder, with no extension
 archive_is_locked = the archive is locked with a password
 save_it_without_a_password = save it again without a password
 compression_is_not_read = it is packed with { $method }, which springlab does not read
+n_runs = { $n } { $n ->
+        [one] run
+       *[other] runs
+    }

@@ -66,3 +66,6 @@ it_is_no_table_of_marks = this file is no earlier table of marks, so it is not r
 give_out_one_name = give --out one new name, as in: springlab mark sheet.toml hand-ins/ --out marks.csv
 it_is_no_feedback_page = this file is no earlier page of feedback, so it is not replaced
 stopped_lanes_have_their_own_time = A method that stopped is shown at its own last time.
+what_the_error_column_is = The column `error` has the { $name }.
+each_run_has_its_own_scale = Drift is the energy minus the true energy, as a part of each run's own scale. JSON has that as `energy_scale`.
+norm_needs_a_study_of_errors = a norm is for `--kind convergence` and `--kind work-precision`

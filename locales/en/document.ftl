@@ -69,3 +69,7 @@ the_pdf_lacks_characters = springlab's fonts lack these characters, so the PDF s
 it_is_from_no_earlier_export = this file is from no earlier export of every plot, so it is not replaced
 pdflatex_lacks_these = pdfLaTeX cannot set { $characters }, and prints [?] in their place. Use XeLaTeX or LuaLaTeX with a font that has them (ctex for Chinese), or export a PDF.
 make_the_pictures_smaller = make the lesson's pictures smaller, to about 700 KB in all, or hand out its files or a handout
+lane_has_stopped = stopped
+evaluations = evaluations
+ratio_column = ratio
+fixed_steps = fixed steps

@@ -87,3 +87,5 @@ range_must_end_later = the range of t must end at a positive number
 read_as = Read as: { $list }
 looks_like_an_equation_number = this looks like the number of an equation
 remove_it_or_multiply = remove it, or put `*` before it to multiply
+list_is_out_of_place = a list can only be the value of one parameter or one start
+give_the_list_a_name = give it a line of its own, such as `a = [1, 2]`, and use that name here

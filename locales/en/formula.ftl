@@ -13,3 +13,7 @@ write_first_or_second = write { $first } or { $second }
 another_time_is_not_supported = a delay or a value at another time is not supported; to multiply, write { $product }
 text_keeps_its_old_reading = { $text } can be read in two ways. It was opened as { $old }, which is how earlier releases read it.
 if_you_meant_the_other = { $mended } If you meant { $other }, write that.
+list_lacks_a_value = the list lacks a value here
+list_example = write values with commas between, as in `1, 2, 5`, or FROM:TO:COUNT, as in `0:1:11`
+range_needs_a_count = the third number of a range counts its values, so it must be a whole number of at least 2
+too_many_runs = this asks for { $n } runs, and the limit is { $limit }

@@ -166,3 +166,13 @@ blows_up_near = blow-up near t = { $t }
 step_number = step number
 start_of_a_track = start
 steps_of_trials = { $steps } steps accepted of { $trials } tried
+only_the_run_with = { $plot }: only the run with { $run }
+n_kept_runs = { $n } kept runs
+runs_stop_early = { $n } of { $all } runs stop early
+drift_of_each_runs_scale = energy drift (of each run's scale)
+runs_have_no_such_curve = Left out, for lack of this quantity: { $runs }
+outcomes_need_a_family = `final`, `largest` and `smallest` make one number of each run, and this scenario has only one run
+how_to_make_a_family = vary a key with `--vary`, or type a list such as `1:12:60` in a slider's box
+runs_have_their_own_nullclines = Each run of this family has its own nullclines, so none are drawn
+nullclines_need_two_numbers = Nullclines need a system of one or two numbers, with those on the axes
+nullclines_need_a_phase_plane = nullclines are drawn in a phase plane, and this figure has none; add `--kind phase`

@@ -17,3 +17,7 @@ it_ignores_dt = It never uses dt, so it takes the same step whatever dt is. Writ
 lane_ends_at = ends at t = { $t }: { $why }
 step_too_small = step too small
 lane_diverged_after = diverged after t = { $t }
+text_is_not_one_number = { $text } is not one number for each run
+reduce_it = write `final({ $name })`, `largest({ $name })` or `smallest({ $name })`, or use a key whose values are numbers
+and_more_warnings = (And { $n } more about other runs.)
+outcome_is_out_of_place = { $text } is one number for each run, which can only be plotted with `--y` or under Plots → Formulas

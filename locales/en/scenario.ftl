@@ -133,3 +133,21 @@ numbers_in_an_implicit_tableau = numbers for an implicit tableau to solve for (t
 more_formulas_keep_their_old_reading = Further formulas can be read in two ways, and were also opened as earlier releases read them.
 backslash_makes_a_control_character = between double quotes, the backslash of { $text } makes a control character
 use_single_quotes = use single quotes, as in '$\theta$', or three of them round a text that has a prime
+needs_one_run = this command is about one run, and the scenario varies { $key }
+choose_one_run = choose one value, as in { $flag }
+bytes_over_all_runs = bytes of scenario over all the runs
+parts_over_all_runs = particles and springs over all the runs
+keys_of_a_kept_run = keys in a kept run
+runs_share_their_methods = the runs of a family must have the same methods
+list_the_methods_as_lanes = list them in `methods`, and each gets a lane
+runs_share_their_quantities = the runs of a family must have the same unknowns and quantities, and follow the same one
+in_the_run_with = in the run with { $run }: { $message }
+a_kept_run_keeps_no_others = a kept run cannot have kept runs of its own
+kept_run = kept run
+no_events = no events
+events_from = { $n } { $n ->
+        [one] event at
+       *[other] events from
+    } t = { $t }
+plain_lane = plain { $name }
+without_key = without { $key }

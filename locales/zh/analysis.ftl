@@ -101,3 +101,12 @@ nothing_moves_in_the_run = 这次运行中没有任何运动，因此测不出�
 errors_up_to_settled_slopes = 误差只取到 t = { $t }，因为在更长的时间上斜率还没有稳定。
 errors_up_to_a_wall = 误差只取碰墙之前的 { $t } s。质点最多会晚一步才被放回，因此碰墙之后任何方法至多只有一阶精度，除非设置 contact = "exact"。
 verdict_is_of_the_whole_system = 各模态相互耦合，因此每个判断和步长上限都针对整个系统。
+errors_need_the_whole_reference = 计算误差需要整个运行期间的真解。{ $note }
+shorten_the_run = 请缩短时长
+dt_is_longer_than_the_run = dt = { $dt } 时，运行没有任何一步
+largest_error_up_to = t = { $t } 以前的最大误差
+error_at_time = t = { $t } 时的误差
+rms_error_up_to = t = { $t } 以前的均方根误差
+runs_end_at_other_times = 不能整除时长的步长使其运行在另一时刻结束：{ $ends }。
+noise_has_no_ratio = 可能来自舍入或参考解本身的误差不给出比值和阶。
+errors_are_of_fixed_steps = 自适应方法在此使用固定步长。

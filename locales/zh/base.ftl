@@ -29,3 +29,4 @@ name_a_folder = 请给出不带扩展名的文件夹名
 archive_is_locked = 压缩包有密码保护
 save_it_without_a_password = 请去掉密码后重新保存
 compression_is_not_read = 它用 { $method } 压缩，springlab 不能读取
+n_runs = { $n } 次运行

@@ -63,3 +63,6 @@ it_is_no_table_of_marks = 这个文件不是以前的成绩表，因此不会被
 give_out_one_name = 请给 --out 一个新的文件名，例如：springlab mark sheet.toml hand-ins/ --out marks.csv
 it_is_no_feedback_page = 这个文件不是以前的反馈页，因此不会被覆盖
 stopped_lanes_have_their_own_time = 中途停止的方法显示的是它自己最后时刻的值。
+what_the_error_column_is = `error` 列是{ $name }。
+each_run_has_its_own_scale = 漂移是能量与真实能量之差占各次运行自身尺度的比例。JSON 中的 `energy_scale` 给出该尺度。
+norm_needs_a_study_of_errors = 范数只用于 `--kind convergence` 和 `--kind work-precision`

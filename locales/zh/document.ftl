@@ -69,3 +69,7 @@ the_pdf_lacks_characters = springlab 的字体缺少以下字符，PDF 中会显
 it_is_from_no_earlier_export = 这个文件不是以前导出全部图时写出的，因此不会被覆盖
 pdflatex_lacks_these = pdfLaTeX 无法排印 { $characters }，会以 [?] 代替。请使用 XeLaTeX 或 LuaLaTeX 以及包含这些字符的字体（中文用 ctex），或导出 PDF。
 make_the_pictures_smaller = 请把课程的图片缩小到总共约 700 KB，或者改为分发课程文件或讲义
+lane_has_stopped = 已停止
+evaluations = 求值次数
+ratio_column = 比值
+fixed_steps = 固定步长

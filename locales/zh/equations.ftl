@@ -87,3 +87,5 @@ range_must_end_later = t 的范围必须止于一个正数
 read_as = 已理解为：{ $list }
 looks_like_an_equation_number = 这看起来是公式的编号
 remove_it_or_multiply = 请删去它；若要相乘，请在前面加 `*`
+list_is_out_of_place = 列表只能作为一个参数或一个初值的值
+give_the_list_a_name = 请把它单独写成一行，如 `a = [1, 2]`，再在此处使用该名称

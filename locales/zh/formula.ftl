@@ -13,3 +13,7 @@ write_first_or_second = 请写成 { $first } 或 { $second }
 another_time_is_not_supported = 不支持时滞或其他时刻的值；若要相乘，请写成 { $product }
 text_keeps_its_old_reading = { $text } 有两种读法。已按以前版本的读法打开，即 { $old }。
 if_you_meant_the_other = { $mended }如果要的是 { $other }，请这样写。
+list_lacks_a_value = 列表在此处缺少一个值
+list_example = 请用逗号分隔各值，如 `1, 2, 5`；或写成 起点:终点:个数，如 `0:1:11`
+range_needs_a_count = 范围的第三个数是值的个数，必须是不小于 2 的整数
+too_many_runs = 这需要 { $n } 次运行，上限为 { $limit } 次

@@ -166,3 +166,13 @@ blows_up_near = 解在 t = { $t } 附近爆破
 step_number = 步序号
 start_of_a_track = 起点
 steps_of_trials = 试算 { $trials } 次，接受 { $steps } 步
+only_the_run_with = { $plot }：仅显示 { $run } 的运行
+n_kept_runs = { $n } 次保留的运行
+runs_stop_early = { $all } 次运行中有 { $n } 次提前停止
+drift_of_each_runs_scale = 能量漂移（占各次运行的尺度）
+runs_have_no_such_curve = 因没有此量而未画出：{ $runs }
+outcomes_need_a_family = `final`、`largest` 和 `smallest` 对每次运行给出一个数，而此场景只有一次运行
+how_to_make_a_family = 请用 `--vary` 让一个键取多个值，或在滑块的输入框中键入 `1:12:60` 这样的列表
+runs_have_their_own_nullclines = 这一族的每次运行各有自己的零斜线，因此不画出
+nullclines_need_two_numbers = 零斜线要求系统只有一个或两个状态量，且坐标轴就是它们
+nullclines_need_a_phase_plane = 零斜线画在相平面中，而此图没有相平面；请加上 `--kind phase`

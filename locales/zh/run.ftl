@@ -17,3 +17,7 @@ it_ignores_dt = 它没有用到 dt，因此无论 dt 是多少，它的步子都
 lane_ends_at = 止于 t = { $t }：{ $why }
 step_too_small = 步长过小
 lane_diverged_after = 在 t = { $t } 之后发散
+text_is_not_one_number = { $text } 不是每次运行对应的一个数
+reduce_it = 请写成 `final({ $name })`、`largest({ $name })` 或 `smallest({ $name })`，或使用取值为数的键
+and_more_warnings = （其他运行还有 { $n } 条。）
+outcome_is_out_of_place = { $text } 是每次运行对应的一个数，只能用 `--y` 或在“图表 → 公式”中绘制

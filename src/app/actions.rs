@@ -26,6 +26,8 @@ pub(crate) enum Action {
         gesture: Option<Id>,
     },
     EndGesture(Id),
+    /// Keeps the run on screen as a ghost.
+    Keep,
     Undo,
     Redo,
     EditView(Box<dyn FnOnce(&mut View)>),

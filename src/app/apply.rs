@@ -31,6 +31,11 @@ impl App {
                 }
             }
             Action::EndGesture(gesture) => session.end_gesture(gesture),
+            Action::Keep if self.homework.as_ref().is_some_and(|homework| homework.run.is_some()) => {}
+            Action::Keep => {
+                let scenario = session.scenario().edit(|edit| edit.keep());
+                self.carry_out(Action::Change { scenario, gesture: None });
+            }
             Action::Undo => session.undo(),
             Action::Redo => session.redo(),
             Action::EditView(change) => change(&mut self.viewed_mut().view),

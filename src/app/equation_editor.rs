@@ -97,7 +97,7 @@ impl EquationEditor {
         self.is_draft = false;
         self.error = None;
         self.system = Some(changed.system().clone());
-        let [before, after] = [session.scenario(), &changed].map(|scenario| View::opening(scenario.system()).rows);
+        let [before, after] = [session.scenario(), &changed].map(|scenario| View::opening(scenario).rows);
         let is_at_the_start = session.step() == 0;
         actions.edit_view(move |view| {
             if view.rows == before {
@@ -182,6 +182,7 @@ fn reference(ui: &mut Ui) {
         ("y' = -2y    m x'' + k x = 0", tr!(about_motion_lines)),
         ("x(0) = 1;  x'(0) = 0", tr!(about_start_lines)),
         ("g = 9.81", tr!(about_parameter_lines)),
+        ("x(0) = [0.5, 1, 2]    g = [1:10:4]", tr!(about_list_lines)),
         ("r = hypot(x, y)", tr!(about_quantity_lines)),
         ("energy = x'^2/2 + x^2/2", tr!(about_the_energy_line)),
         ("exact y = exp(-2t)", tr!(about_exact_lines)),

@@ -17,10 +17,11 @@ pub(crate) fn width(ui: &Ui, value: &str, least: f32) -> f32 {
 /// Shows `value` until it has the keyboard, in a box that is at least `least` wide.
 /// Gives what was typed once the user has finished.
 pub(crate) fn typed_field(ui: &mut Ui, id: Id, name: &str, value: &str, least: f32) -> Option<String> {
-    let width = width(ui, value, least).min(least.max(200.0));
     // With what the box held when it got the keyboard, since playback may move the value on.
     let draft: Option<(String, String)> = ui.data(|data| data.get_temp(id));
     let (mut text, untouched) = draft.clone().unwrap_or_else(|| (value.to_owned(), value.to_owned()));
+    // It grows with what is typed, as far as there is room.
+    let width = width(ui, &text, least).min(least.max(200.0)).min(ui.available_width().max(least));
     let edit =
         TextEdit::singleline(&mut text).id(id).desired_width(width).align(egui::Align2::RIGHT_CENTER).char_limit(200);
     // A menu takes the borders off its widgets, and a box without one looks like a label.

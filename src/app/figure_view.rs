@@ -38,6 +38,7 @@ pub(crate) enum Gesture {
     Reset,
     /// At this point, in data units.
     Click(Point),
+    ShiftClick(Point),
 }
 
 /// One panel as it stands on the screen.
@@ -145,7 +146,11 @@ impl<'a> FigureView<'a> {
             let mut shown =
                 PanelResponse { id: frame.id, gesture: None, response, clicked_layer, frame, origin: rect.min };
             if !panel.hands_on {
-                let click = self.single_click(ui.ctx(), id.with("click"), &shown).map(Gesture::Click);
+                let is_shifted = shown.response.clicked() && ui.input(|input| input.modifiers.shift);
+                let click = match shown.response.interact_pointer_pos().filter(|_| is_shifted) {
+                    Some(at) => Some(Gesture::ShiftClick(shown.data(at))),
+                    None => self.single_click(ui.ctx(), id.with("click"), &shown).map(Gesture::Click),
+                };
                 shown.gesture = shown.response.double_clicked().then_some(Gesture::Reset).or(view).or(click);
             }
             Some(shown)

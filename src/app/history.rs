@@ -37,7 +37,10 @@ impl History {
     pub(super) fn record(&mut self, past: Snapshot) {
         self.undo.push(past);
         self.redo.clear();
-        let bytes = |past: &Snapshot| past.scenario.to_toml().len() as u64 + PART_BYTES * past.scenario.parts();
+        let bytes = |past: &Snapshot| {
+            (past.scenario.to_toml().len() * past.scenario.runs().len()) as u64
+                + PART_BYTES * past.scenario.parts_of_all_runs()
+        };
         while self.undo.len() > MOST_STEPS
             || (self.undo.len() > 1 && self.undo.iter().map(bytes).sum::<u64>() > MOST_BYTES)
         {

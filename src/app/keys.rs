@@ -83,6 +83,7 @@ fn meaning(key: Key, modifiers: Modifiers, focused: bool, session: &Session) -> 
             view.overlay = view.overlay.filter(|_| !view.update_rules);
         })),
         (_, Key::E) => Action::Inspect(!session.inspecting),
+        (_, Key::K) => Action::Keep,
         (_, Key::L) => Action::Show(Dialog::Share),
         (_, Key::Plus | Key::Equals) => stage::zoom_time(session, 0.5),
         (_, Key::Minus) => stage::zoom_time(session, 2.0),
@@ -100,6 +101,7 @@ pub(super) fn list(ctx: &Context) -> bool {
         ("R", tr!(reset_dropping_wind_and_grabs)),
         ("Home  End", tr!(first_or_last_step)),
         ("[  ]", tr!(slower_or_faster_playback)),
+        ("K", tr!(keep_this_run_as_a_ghost)),
         ("A", tr!(show_the_whole_run)),
         ("O", tr!(overlay_the_methods)),
         ("T", tr!(show_theory)),
@@ -116,6 +118,7 @@ pub(super) fn list(ctx: &Context) -> bool {
         ("L  Ctrl+V", tr!(share_a_link)),
         ("Tab  Enter", tr!(move_between_controls)),
         (tr!(mouse), tr!(drag_pans)),
+        (tr!(shift_click), tr!(shift_click_adds_a_start)),
     ];
     let modal = Modal::new(Id::unique("keys")).show(ctx, |ui| {
         ui.heading(tr!(keys));

@@ -10,6 +10,7 @@ mod clipboard;
 mod documents;
 mod editor;
 mod equation_editor;
+mod error_table;
 mod export_dialog;
 mod field;
 mod figure_view;
@@ -29,7 +30,6 @@ mod monkey;
 #[cfg(not(target_arch = "wasm32"))]
 mod native;
 mod notices;
-mod parameters;
 mod plots_menu;
 mod rule_editor;
 mod scene_tools;

@@ -6,6 +6,7 @@ use super::actions::{Action, Actions};
 use super::menus::TopBar;
 use crate::base::i18n::tr;
 use crate::plots::{Family, PlotKind, Spacing, View};
+use crate::run::Norm;
 use crate::scenario::Scenario;
 
 impl TopBar<'_> {
@@ -91,6 +92,10 @@ impl TopBar<'_> {
         }
         ui.checkbox(&mut view.reveal, tr!(show_the_whole_run));
         ui.checkbox(&mut view.theory, tr!(show_theory));
+        let scenario = timeline.scenario();
+        if view.has_a_plane(scenario) && (view.nullclines || crate::plots::lacks_nullclines(scenario).is_none()) {
+            ui.checkbox(&mut view.nullclines, tr!(nullclines));
+        }
         ui.add_enabled(!overlaid, egui::Checkbox::new(&mut view.update_rules, tr!(show_update_rules)));
         ui.add_enabled(!overlaid, egui::Checkbox::new(&mut view.own_scales, tr!(give_each_lane_its_own_scale)));
         if system.mass.is_some() {
@@ -99,8 +104,17 @@ impl TopBar<'_> {
         ui.separator();
         for &kind in PlotKind::ALL.iter().filter(|kind| !kind.is_row()) {
             if ui.radio_value(&mut view.kind, kind, kind.title()).clicked() {
+                view.norm = view.norm.or(kind.is_a_study_of_errors().then_some(Norm::Max));
                 ui.close();
             }
+        }
+        let is_chosen = view.plots_outcomes_in(view.kind);
+        if scenario.is_a_family() && ui.radio(is_chosen, tr!(one_number_for_each_run)).clicked() && !is_chosen {
+            let followed = system.followed_place().map_or(["x", "y", "z"][view.axis(system)], |_| &system.followed);
+            if !view.plots_outcomes() {
+                (view.x, view.y) = (String::new(), vec![format!("largest(|{followed}|)")]);
+            }
+            (view.kind, view.overlay) = (PlotKind::Formula, None);
         }
     }
 }
@@ -113,7 +127,8 @@ fn row_switch(ui: &mut Ui, view: &mut View, kind: PlotKind, scenario: &Scenario)
         rows.retain(|&row| row != kind);
         rows.extend((shown || rows.is_empty()).then_some(kind));
         rows.sort();
-        view.overlay = view.is_overlaid(scenario).then_some(true);
+        view.overlay =
+            view.is_overlaid(scenario).then_some(true).filter(|_| view.overlay.is_some() || !scenario.is_a_family());
         view.kind = PlotKind::Lanes;
         view.rows = rows;
         if kind == PlotKind::Formula && view.y.is_empty() {

@@ -4,18 +4,19 @@ use egui::{Align, Id, Layout, RichText, Slider, SliderClamping, Ui};
 
 use super::actions::{Action, Actions};
 use super::field::{self, typed_field};
-use super::parameters::{Parameter, parameters};
 use super::session::Session;
 use super::theme;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
 use crate::base::text::number;
 use crate::figure::Ink;
 use crate::formula;
-use crate::scenario::{Edit, Scenario};
+use crate::scenario::{Edit, Parameter, Scenario};
 
 /// The least width of a value's box.
 const FIELD: f32 = 44.0;
+/// Of the list of kept runs, in points.
+const KEPT_HEIGHT: f32 = 100.0;
 
 #[derive(Default)]
 pub(crate) struct Sliders {
@@ -31,9 +32,10 @@ impl Sliders {
 
     pub(crate) fn show(&mut self, ui: &mut Ui, session: &Session, actions: &mut Actions) {
         let from = self.from_here.then(|| session.step());
-        let originals = parameters(&session.provenance.source, None);
+        let originals = session.provenance.source.parameters(None);
+        kept_runs(ui, session, actions);
         ui.spacing_mut().item_spacing.y = 1.0;
-        for parameter in parameters(session.scenario(), from) {
+        for parameter in session.scenario().parameters(from) {
             let original =
                 originals.iter().find(|original| original.path == parameter.path).map(|original| original.value);
             let original = match original {
@@ -53,8 +55,10 @@ impl Sliders {
         }
         ui.spacing_mut().item_spacing.y = 4.0;
         ui.add_space(4.0);
-        ui.separator();
-        dimensionless(ui, session);
+        if !session.scenario().is_a_family() {
+            ui.separator();
+            dimensionless(ui, session);
+        }
         if session.step() > 0 || self.from_here {
             ui.separator();
             ui.label(RichText::new(tr!(changes_apply)).weak());
@@ -72,20 +76,64 @@ impl Sliders {
     }
 }
 
+/// The button that keeps the run, and a line for each run that it has kept.
+fn kept_runs(ui: &mut Ui, session: &Session, actions: &mut Actions) {
+    let keep = ui.add_sized([ui.available_width(), 22.0], egui::Button::new(tr!(keep)));
+    actions.push_if(keep.on_hover_text(format!("{}  (K)", tr!(keep_this_run_as_a_ghost))).clicked(), Action::Keep);
+    let names = session.comparison().names_of_kept();
+    let mut remove = |ui: &mut Ui, name: &str, goes: &dyn Fn(usize) -> bool| {
+        let name = session.scenario().symbols().rename(name);
+        ui.horizontal(|ui| {
+            if ui.small_button("×").accessible_name(tr!(remove_kept_run, name = name)).clicked() {
+                actions.edit(session.scenario(), |edit| {
+                    edit.remove_kept(goes);
+                    Ok(())
+                });
+            }
+            ui.add(egui::Label::new(RichText::new(name).weak()).truncate());
+        });
+    };
+    // Many would push the sliders out of sight.
+    let list = egui::ScrollArea::vertical().id_salt("kept").max_height(KEPT_HEIGHT).auto_shrink([false, true]);
+    if !names.is_empty() {
+        list.show(ui, |ui| {
+            names.iter().enumerate().for_each(|(place, name)| remove(ui, name, &|other| other == place))
+        });
+    }
+    if names.len() > 1 {
+        remove(ui, tr!(all_kept_runs), &|_| true);
+    }
+}
+
+/// The scenario with what was typed in a parameter's box: one value, or a list that makes a family.
+fn with_typed(scenario: &Scenario, parameter: &Parameter, text: &str, from: Option<u64>) -> Result<Scenario> {
+    let plain = crate::base::text::plain_text(text);
+    let is_a_decimal = matches!(plain.split(',').collect::<Vec<&str>>()[..], [whole, part] if !part.starts_with(' ') && format!("{whole}.{part}").trim().parse::<f64>().is_ok());
+    match formula::list::is_one(text) {
+        true if is_a_decimal => {
+            let help = tr!(decimal_or_list, decimal = plain.replace(',', "."), list = plain.replace(',', ", "));
+            Err(Error::input(tr!(text_is_not_a_number, text = quote(text))).with_help(help))
+        }
+        true => parameter.vary(scenario, text),
+        false => parameter.set(scenario, formula::number::evaluate(text)?, Edit::typed(text), from),
+    }
+}
+
 fn row(ui: &mut Ui, session: &Session, parameter: &Parameter, original: f64, from: Option<u64>, actions: &mut Actions) {
     let id = Id::unique(("parameter", &parameter.path));
-    let shown = number::symbolic(parameter.value).unwrap_or_else(|| number::whole(parameter.value));
+    let list = session.scenario().variation_of(&parameter.path).map(|values| values.typed());
+    let shown =
+        list.clone().or_else(|| number::symbolic(parameter.value)).unwrap_or_else(|| number::whole(parameter.value));
     let name = tr!(name_typed, name = parameter.name);
     let typed_value = |ui: &mut Ui| {
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| typed_field(ui, id, &name, &shown, FIELD)).inner
+        let field = |ui: &mut Ui| ui.scope(|ui| typed_field(ui, id, &name, &shown, FIELD));
+        let field = ui.with_layout(Layout::right_to_left(Align::Center), field).inner;
+        field.response.on_hover_text(tr!(a_list_makes_a_family));
+        field.inner
     };
     let beside = ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
-        // The letters that the formulas use. Many books have k for the stiffness.
-        let letter = [("damping", " k"), ("stiffness", " K")]
-            .into_iter()
-            .find(|letter| parameter.path.ends_with(letter.0) && !parameter.path.starts_with("equations."));
-        let mut label = format!("{}{}", parameter.name, letter.map_or("", |letter| letter.1));
+        let mut label = parameter.label();
         if !parameter.path.starts_with("equations.") {
             label = session.scenario().symbols().rename(&label);
         }
@@ -96,6 +144,17 @@ fn row(ui: &mut Ui, session: &Session, parameter: &Parameter, original: f64, fro
     });
 
     let typed = beside.inner.unwrap_or_else(|| ui.horizontal(typed_value).inner);
+    let change = |scenario: Result<Scenario>, gesture: Option<Id>| Action::Change {
+        scenario: scenario.map_err(|error: Error| error.in_file(&parameter.name)),
+        gesture,
+    };
+    if let Some(text) = &typed {
+        actions.push(change(with_typed(session.scenario(), parameter, text, from), None));
+    }
+    // A slider has one value.
+    if list.is_some() {
+        return;
+    }
     let mut value = parameter.value;
     let (range, smallest) = parameter.slider_ends(original);
     ui.spacing_mut().slider_width = ui.available_width().max(20.0);
@@ -123,15 +182,7 @@ fn row(ui: &mut Ui, session: &Session, parameter: &Parameter, original: f64, fro
         ui.input(|input| input.has_touch_screen() && input.pointer.any_released() && !input.pointer.any_click());
     ui.spacing_mut().interact_size.y = 22.0;
 
-    let change = |scenario: Result<Scenario>, gesture: Option<Id>| Action::Change {
-        scenario: scenario.map_err(|error: Error| error.in_file(&parameter.name)),
-        gesture,
-    };
-    if let Some(text) = typed {
-        let set = |number: f64| parameter.set(session.scenario(), number, Edit::typed(&text), from);
-        return actions.push(change(formula::number::evaluate(&text).and_then(set), None));
-    }
-    if response.changed() && !is_a_swipe && (!is_a_lifted_finger || session.is_in_gesture(id)) {
+    if response.changed() && typed.is_none() && !is_a_swipe && (!is_a_lifted_finger || session.is_in_gesture(id)) {
         let value = number::rounded(value, 4);
         actions.push(change(parameter.set(session.before_gesture(id), value, value.into(), from), Some(id)));
     }

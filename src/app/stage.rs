@@ -11,6 +11,7 @@ use super::scene_tools::{Change, SceneContext, SceneTools};
 use super::session::Session;
 use super::studies::StudyView;
 use super::{notices, theme, truth_line};
+use crate::base::i18n::tr;
 use crate::figure::{Ink, Layer, PanelId, Series};
 use crate::plots::{self, Curves, Family, PlotKind, View};
 
@@ -72,9 +73,18 @@ impl Stage {
         let view = &session.view;
         // A banner that came and went would move the stability maps under a drag.
         let warns = (session.inspecting || view.kind != PlotKind::Stability) && !lessons.is_asking(session);
-        let of_the_run = crate::run::warnings(session.timeline().setup()).into_iter().filter(|_| warns);
-        for warning in session.scenario().mendings().into_iter().chain(of_the_run) {
-            let warning = session.scenario().symbols().rename(warning.message());
+        let scenario = session.scenario();
+        let of_the_run = match scenario.is_a_family() {
+            _ if !warns => Vec::new(),
+            // One is enough to show what they are about, and more would leave the plots no room.
+            true => crate::run::first_warnings(session.comparison().warnings(), 1),
+            false => crate::run::warnings(session.timeline().setup())
+                .iter()
+                .map(|warning| warning.message().to_owned())
+                .collect(),
+        };
+        for warning in scenario.mendings().iter().map(|warning| warning.message().to_owned()).chain(of_the_run) {
+            let warning = scenario.symbols().rename(&warning);
             notices::banner(ui, Ink::Warning, |ui| drop(ui.label(format!("⚠ {warning}"))));
         }
         let mut narrow = None;
@@ -84,6 +94,9 @@ impl Stage {
             let inspect = |ui: &mut Ui| {
                 if lessons.is_presenting() {
                     super::lessons::set_type_size(ui, em);
+                }
+                if scenario.is_a_family() {
+                    ui.weak(scenario.symbols().rename(&plots::note_on_the_first_run(scenario, tr!(inspect))));
                 }
                 if let Some(step) = self.inspector.show(ui, (session.timeline(), session.is_busy()), style) {
                     actions.push(Action::Seek(step));
@@ -105,9 +118,7 @@ impl Stage {
         }
         let view = narrow.as_ref().unwrap_or(view);
         if view.kind.family() == Family::Study {
-            let change = actions.with_view(view, |view, _| {
-                self.studies.show(ui, (session.timeline().setup(), session.frame), view, style)
-            });
+            let change = actions.with_view(view, |view, actions| self.studies.show(ui, shown, view, actions));
             return ask_for(change, Id::unique("study point"), actions);
         }
         truth_line::show(ui, shown, style, actions);
@@ -133,7 +144,7 @@ impl Stage {
     fn plots(&mut self, ui: &mut Ui, id: &str, view: &View, shown: &Shown, actions: &mut Actions) {
         let Shown { session, lessons, .. } = *shown;
         self.curves.patience = Some(REFERENCE_MILLISECONDS);
-        let mut figure = plots::figure(session.timeline(), view, &mut self.curves);
+        let mut figure = plots::figure(session.runs(), view, &mut self.curves);
         if !self.curves.is_complete() {
             ui.ctx().request_repaint();
         }
@@ -171,9 +182,16 @@ impl Stage {
                 actions.edit_view(|view| view.switch_curve(key));
             }
             let field = plots::field::shown_by(kind, session.scenario().system());
+            let start_at = |point| plots::field::start_at(kind, session.timeline().setup(), point);
             match (kind, panel.gesture) {
-                (_, Some(Gesture::Click(point))) if let Some(plane) = field => {
-                    let lines = plots::field::start_at(plane, point);
+                (_, Some(Gesture::ShiftClick(point))) if let keys @ [_, ..] = &start_at(point)[..] => {
+                    actions.edit(session.scenario(), |edit| {
+                        edit.keep_with(keys.iter().map(|(key, value)| (key.as_str(), (*value).into())));
+                        Ok(())
+                    });
+                }
+                (_, Some(Gesture::Click(point))) if field.is_some() => {
+                    let lines = start_at(point);
                     actions.edit(session.scenario(), |edit| {
                         lines.iter().try_for_each(|(key, value)| edit.set(key, *value))
                     });

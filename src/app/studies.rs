@@ -1,16 +1,16 @@
 //! The studies in the window, and the point on the stability maps that sets dt and damping.
 
-use std::sync::Arc;
-
 use egui::{CursorIcon, EventFilter, Id, Key, Modifiers, ProgressBar, StrokeKind, Ui};
 
+use super::actions::Actions;
 use super::figure_view::{FigureView, Gesture, PanelResponse};
 use super::scene_tools::Change;
+use super::stage::Shown;
+use super::{error_table, theme};
 use crate::base::error::Result;
 use crate::base::i18n::tr;
-use crate::base::progress::Budget;
 use crate::base::text::number;
-use crate::figure::{Panel, Point, Style};
+use crate::figure::{Panel, Point};
 use crate::plots::studies::{Studies, position};
 use crate::plots::{PlotKind, View};
 use crate::run::Setup;
@@ -31,11 +31,36 @@ impl StudyView {
     pub(crate) fn show(
         &mut self,
         ui: &mut Ui,
-        (setup, budget): (&Arc<Setup>, Budget),
+        Shown { session, lessons, .. }: &Shown,
         view: &mut View,
-        style: Style,
+        actions: &mut Actions,
     ) -> Option<Change> {
-        let unfinished = self.studies.advance(setup, view, budget);
+        let (setup, style) = (session.timeline().setup(), lessons.figure_style(ui));
+        // A lesson has chosen for its reader.
+        if view.kind.is_a_study_of_errors() && !lessons.is_open() {
+            error_table::switch(ui, view);
+        }
+        let unfinished = self.studies.advance(setup, view, session.frame);
+        if view.has_a_table_of_errors() {
+            let (room, table) = (ui.available_size(), self.studies.table(view).and_then(Result::ok));
+            let em = if lessons.is_presenting() {
+                (style.type_size as f32).min(0.55 * room.x / error_table::EMS)
+            } else {
+                theme::em(ui)
+            };
+            let panel = match room.x >= 1.7 * error_table::EMS * em {
+                true => egui::Panel::right("errors beside").exact_size(error_table::EMS * em + 12.0),
+                false => egui::Panel::bottom("errors below").exact_size(0.5 * room.y),
+            };
+            let frame = egui::Frame::new().inner_margin(egui::Margin { left: 8, top: 4, ..egui::Margin::ZERO });
+            panel.frame(frame).resizable(false).show(ui, |ui| {
+                super::lessons::set_type_size(ui, em.min(room.x / error_table::EMS));
+                if !lessons.is_presenting() {
+                    error_table::choices(ui, session, view, table, actions);
+                }
+                table.into_iter().for_each(|table| error_table::rows(ui, table));
+            });
+        }
         let figure = self.studies.figure(setup, view);
         let has_a_point = figure.columns.iter().flat_map(|column| &column.panels).all(|panel| panel.hands_on);
         if view.kind == PlotKind::Stability && has_a_point {

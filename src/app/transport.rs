@@ -87,7 +87,7 @@ fn position(ui: &mut Ui, session: &Session, actions: &mut Actions) {
                 }
             });
             combo.response.accessible_name(tr!(speed));
-            match session.catching_up() {
+            match session.catching_up().or(session.comparison().fraction().filter(|_| !session.has_a_gesture())) {
                 _ if session.is_slowed() => {
                     ui.colored_label(theme::colour(ui, Ink::Warning), tr!(slowed_cannot_keep_up))
                 }

@@ -12,10 +12,15 @@ use crate::figure::Style;
 use crate::plots::View;
 use crate::reference::ReferenceKind;
 use crate::run::Timeline;
+use crate::scenario::Scenario;
 
 /// The equations at the cursor. Long typed ones are left to the editor, where they have room.
 fn equation(timeline: &Timeline) -> Option<Written> {
     let scenario = timeline.scenario();
+    // Those of particles have the numbers of one run in them.
+    let is_shared = |run: &Scenario| run.system().typed_motion().eq(scenario.system().typed_motion());
+    let is_typed = scenario.system().typed_motion().next().is_some();
+    (scenario.has_one_field() || (is_typed && scenario.runs().last().is_some_and(is_shared))).then_some(())?;
     let now = timeline.now();
     let lane = now.lanes().iter().max_by_key(|lane| lane.step())?;
     let (dynamics, state) = lane.at(now.time()).after(scenario.schedule().events_at(now.step()).0);
@@ -29,7 +34,9 @@ fn equation(timeline: &Timeline) -> Option<Written> {
 fn reference(timeline: &Timeline, view: &View) -> (String, Option<Written>) {
     let scenario = timeline.scenario();
     let truth = &timeline.setup().reference;
-    if let Some(formula) = truth.formula(timeline.now().time(), view.axis(scenario.system())) {
+    if scenario.is_a_family() {
+        return (crate::plots::describe_family(scenario), None);
+    } else if let Some(formula) = truth.formula(timeline.now().time(), view.axis(scenario.system())) {
         let [.., letter] = scenario.symbols().letters();
         let renamed =
             |text: String, letter: &str| text.strip_prefix('x').map_or(text.clone(), |rest| format!("{letter}{rest}"));

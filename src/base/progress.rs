@@ -5,9 +5,11 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
 use std::time::Duration;
 
+use rayon::iter::{ParallelBridge as _, ParallelIterator as _};
 use web_time::Instant;
 
 use crate::base::error::{Error, Result};
+use crate::base::i18n::Lang;
 
 /// Shared between a piece of work and whoever waits for it. Clones are the same handle.
 #[derive(Clone, Debug)]
@@ -84,6 +86,13 @@ impl Budget {
 
     pub(crate) fn is_spent(self) -> bool {
         self.0.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    /// Gives `jobs` in their order to `work`, on every core, until time is up. The first always gets its turn.
+    pub(crate) fn share<T: Send>(self, jobs: impl Iterator<Item = T> + Send, work: impl Fn(T) + Sync) {
+        let lang = Lang::current();
+        let in_time = jobs.enumerate().take_while(|(index, _)| *index == 0 || !self.is_spent());
+        in_time.par_bridge().for_each(|(_, job)| lang.scope(|| work(job)));
     }
 
     /// Repeats `slice` until it says that it is done, which is then the result, or time is up.

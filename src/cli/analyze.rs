@@ -32,7 +32,7 @@ enum ReportFormat {
 }
 
 pub(super) fn run(arguments: &AnalyzeArguments) -> Result<()> {
-    let Experiment { scenario, origin, .. } = arguments.source.open()?;
+    let Experiment { scenario, origin, .. } = arguments.source.open_one_run()?;
     let path = arguments.out.as_deref();
     output::check_target(path)?;
     let format = output::format(path, arguments.format, &["json", "txt"])?;

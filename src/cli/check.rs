@@ -52,6 +52,7 @@ fn json(report: &Report) -> String {
 /// Exits with 1 if the data does not match.
 pub(super) fn run(arguments: &CheckArguments, lang: Option<Lang>) -> Result<ExitCode> {
     let scenario = arguments.changes.open(&arguments.scenario)?.scenario;
+    scenario.check_is_one_run()?;
     // With `--equations`, the one path is that of the data.
     let data = arguments.data.as_ref().unwrap_or(&arguments.scenario);
     let name = data.display().to_string();

@@ -31,7 +31,7 @@ pub(super) struct ExplainArguments {
 }
 
 pub(super) fn run(arguments: &ExplainArguments) -> Result<()> {
-    let Experiment { scenario, origin, .. } = arguments.source.open()?;
+    let Experiment { scenario, origin, .. } = arguments.source.open_one_run()?;
     if let Some(path) = &arguments.out {
         output::check_target(Some(path))?;
         files::format_named(path, &["txt"])?;

@@ -145,6 +145,7 @@ fn mark_with_pages(class: &Class, folder: &Path) -> Result<Vec<Report>> {
 
 pub(super) fn run(arguments: &MarkArguments, lang: Option<Lang>) -> Result<()> {
     let scenario = arguments.changes.open(&arguments.scenario)?.scenario;
+    scenario.check_is_one_run()?;
     let assignment = Assignment {
         scenario: &scenario,
         meant: if arguments.changes.methods.is_some() { scenario.lanes() } else { &[] },

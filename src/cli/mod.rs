@@ -2,6 +2,7 @@
 
 mod analyze;
 mod check;
+mod errors;
 mod explain;
 mod lessons;
 mod list;
@@ -11,6 +12,7 @@ mod output;
 mod plot;
 mod run;
 mod share;
+mod summary;
 mod table;
 mod typed;
 mod window;
@@ -54,6 +56,8 @@ enum Command {
     /// Measure each method's order, stability limit, energy growth and phase error
     #[command(alias = "analyse")]
     Analyze(analyze::AnalyzeArguments),
+    /// Print each method's error at several time steps, with its ratio and order
+    Errors(errors::ErrorsArguments),
     /// List the lessons, or write one as a handout
     Lessons(lessons::LessonArguments),
     /// Compare the results of your own program with the methods
@@ -101,6 +105,7 @@ fn dispatch(Arguments { command, window, lang, encoding }: Arguments) -> Result<
         Command::Plot(arguments) => plot::run(&arguments, lang)?,
         Command::Explain(arguments) => explain::run(&arguments)?,
         Command::Analyze(arguments) => analyze::run(&arguments)?,
+        Command::Errors(arguments) => errors::run(&arguments, lang)?,
         Command::Lessons(arguments) => lessons::run(&arguments)?,
         Command::Check(arguments) => return check::run(&arguments, lang),
         Command::Mark(arguments) => mark::run(&arguments, lang)?,

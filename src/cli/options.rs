@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
 use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
 use crate::document::link::Link;
@@ -40,6 +42,12 @@ pub(super) struct ScenarioFlags {
     /// Set any key, such as oscillator.x0=2 or equations.g=1.6; repeatable
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
+    /// A run for each value of any key, as in damping=2,4pi,30 or drive.omega=1:12:60; two make a grid
+    #[arg(long, value_name = "KEY=VALUES")]
+    vary: Vec<String>,
+    /// Plot the run with this value too, as a thin ghost, as in dt=0.1; repeatable
+    #[arg(long, value_name = "KEY=VALUE")]
+    keep: Vec<String>,
     /// The particle, unknown or named quantity that plots and tables follow
     #[arg(long, value_name = "NAME")]
     pub track: Option<String>,
@@ -55,6 +63,16 @@ impl ScenarioArguments {
         self.changes.open(&self.scenario.clone().unwrap_or_default())
     }
 
+    /// For work that is about one run.
+    pub(super) fn open_one_run(&self) -> Result<Experiment> {
+        self.open().and_then(|experiment| experiment.scenario.check_is_one_run().map(|()| experiment))
+    }
+
+    /// Of several `--dt`, the scenario gets only the largest.
+    pub(super) fn open_at_the_largest_dt(&self) -> Result<Experiment> {
+        self.changes.open_at_the_largest_dt(&self.scenario.clone().unwrap_or_default())
+    }
+
     /// The file whose very text the experiment runs, if no flag has changed that.
     pub(super) fn unchanged_file<'a>(&self, origin: &'a Origin) -> Option<&'a Path> {
         if let Origin::File(path) = origin { self.changes.list().is_empty().then_some(path) } else { None }
@@ -64,12 +82,35 @@ impl ScenarioArguments {
 /// One flag's work on a scenario's text.
 type FlagEdit<'a> = (String, Box<dyn Fn(&mut Edit) -> Result<()> + 'a>);
 
+/// The work of each `KEY=VALUE` of a flag.
+fn keyed<'a>(
+    flag: &'static str,
+    settings: &'a [String],
+    example: &'static str,
+    apply: fn(&mut Edit, &str, &str) -> Result<()>,
+) -> impl Iterator<Item = FlagEdit<'a>> {
+    settings.iter().map(move |setting| -> FlagEdit {
+        let parts = crate::base::text::split_at_mark(setting, '=');
+        let change = move |edit: &mut Edit| {
+            let malformed = || Error::input(tr!(text_has_no_equals_sign, text = quote(setting)));
+            let (key, value) = parts.ok_or_else(|| malformed().with_help(format!("{flag} {example}")))?;
+            apply(edit, key, value)
+        };
+        (format!("{flag} {}", parts.map_or(setting.as_str(), |(key, _)| key)), Box::new(change))
+    })
+}
+
 /// The time step of `--equations` in the window, where a slider can change it.
 const WINDOW_DT: f64 = 0.1;
 
 impl ScenarioFlags {
     /// The scenario `name` with these changes. `--equations` takes its place.
     pub(super) fn open(&self, name: &Path) -> Result<Experiment> {
+        let experiment = self.open_at_the_largest_dt(name)?;
+        Ok(Experiment { scenario: self.at_each_dt(experiment.scenario.clone())?, ..experiment })
+    }
+
+    fn open_at_the_largest_dt(&self, name: &Path) -> Result<Experiment> {
         let experiment = match self.typed()? {
             Some(_) if !self.sets_dt() => {
                 return Err(Error::input(tr!(equations_need_a_time_step))
@@ -86,7 +127,7 @@ impl ScenarioFlags {
             };
             super::output::warn(&warning.to_string());
         }
-        Ok(Experiment { scenario: self.apply(&experiment.scenario)?, ..experiment })
+        Ok(Experiment { scenario: self.at_the_largest_dt(&experiment.scenario)?, ..experiment })
     }
 
     /// The experiment that `--equations` gives, before the other flags.
@@ -107,22 +148,12 @@ impl ScenarioFlags {
             crate::base::text::split_at_mark(setting, '=')
                 .is_some_and(|(key, _)| crate::base::text::names::same(key.trim(), "dt"))
         };
-        !self.dt.is_empty() || self.set.iter().any(is_dt)
+        !self.dt.is_empty() || self.set.iter().chain(&self.vary).any(is_dt)
     }
 
     fn list(&self) -> Vec<FlagEdit<'_>> {
         let mut changes: Vec<FlagEdit> = Vec::new();
-        for setting in &self.set {
-            let change = move |edit: &mut Edit| {
-                let malformed = || {
-                    Error::input(tr!(text_has_no_equals_sign, text = quote(setting))).with_help("--set oscillator.x0=2")
-                };
-                let (key, value) = crate::base::text::split_at_mark(setting, '=').ok_or_else(malformed)?;
-                edit.set_typed(key, value)
-            };
-            let key = crate::base::text::split_at_mark(setting, '=').map_or(setting.as_str(), |(key, _)| key);
-            changes.push((format!("--set {key}"), Box::new(change)));
-        }
+        changes.extend(keyed("--set", &self.set, "oscillator.x0=2", |edit, key, value| edit.set_typed(key, value)));
         for (key, value) in [("steps", &self.steps), ("duration", &self.duration), ("track", &self.track)] {
             if let Some(value) = value {
                 changes.push((format!("--{key}"), Box::new(move |edit| edit.set_typed(key, value))));
@@ -137,11 +168,20 @@ impl ScenarioFlags {
         if let Some(methods) = &self.methods {
             changes.push(("--methods".to_owned(), Box::new(move |edit| edit.set_methods(methods))));
         }
+        changes.extend(keyed("--vary", &self.vary, "damping=1,2,4", |edit, key, values| edit.vary_typed(key, values)));
+        changes.extend(keyed("--keep", &self.keep, "dt=0.1", |edit, key, value| {
+            edit.keep_with([(key.trim(), Edit::typed(value))]);
+            Ok(())
+        }));
         changes
     }
 
-    /// All the flags together, since one may need another. An error names the flag that brings it.
     pub(super) fn apply(&self, scenario: &Scenario) -> Result<Scenario> {
+        self.at_each_dt(self.at_the_largest_dt(scenario)?)
+    }
+
+    /// All the flags together, since one may need another. An error names the flag that brings it.
+    fn at_the_largest_dt(&self, scenario: &Scenario) -> Result<Scenario> {
         let changes = self.list();
         let first = |count: usize| match count {
             0 => Ok(scenario.clone()),
@@ -151,18 +191,41 @@ impl ScenarioFlags {
             let culprit = (0..changes.len()).find(|&index| first(index + 1).is_err_and(|earlier| earlier == error));
             error.in_file(culprit.map_or("", |index| &changes[index].0))
         })?;
+        Ok(changed.noting(scenario.mendings()))
+    }
+
+    /// The values of `--dt`.
+    pub(super) fn step_sizes(&self) -> Result<Vec<f64>> {
+        self.dt.iter().map(|typed| formula::number::evaluate(typed).map_err(|error| error.in_file("--dt"))).collect()
+    }
+
+    /// Whether a flag says which steps to take, or for how long.
+    pub(super) fn sets_the_clock(&self) -> bool {
+        self.sets_dt() || self.steps.is_some() || self.duration.is_some()
+    }
+
+    /// `scenario` has the largest `--dt`, and gets the others.
+    pub(super) fn at_each_dt(&self, scenario: Scenario) -> Result<Scenario> {
         if self.dt.len() < 2 {
-            return Ok(changed.noting(scenario.mendings()));
+            return Ok(scenario);
         }
-        let sizes = self.dt.iter().map(|typed| formula::number::evaluate(typed)).collect::<Result<Vec<f64>>>();
-        sizes
-            .and_then(|sizes| changed.at_step_sizes(changed.listed_lanes(), &sizes))
-            .map(|changed| changed.noting(scenario.mendings()))
-            .map_err(|error| error.in_file("--dt"))
+        let changed = scenario.at_step_sizes(scenario.listed_lanes(), &self.step_sizes()?);
+        changed.map(|changed| changed.noting(scenario.mendings())).map_err(|error| error.in_file("--dt"))
     }
 }
 
 /// A count such as `1000` or `1e6`, for clap.
 pub(super) fn count(text: &str) -> Result<u64> {
     formula::number::count(text, limits::STEPS)
+}
+
+/// One of a few keywords, for clap.
+pub(super) fn one_of<T: Copy + Default + Send + Sync + 'static, const N: usize>(
+    all: [T; N],
+    id: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    let named = move |typed: String| {
+        all.into_iter().find(|choice| id(*choice).eq_ignore_ascii_case(&typed)).unwrap_or_default()
+    };
+    PossibleValuesParser::new(all.map(id)).map(named)
 }

@@ -18,6 +18,9 @@ use crate::run::Setup;
 /// The shell's exit code for a program that Ctrl-C ended.
 pub(super) const INTERRUPTED: u8 = 130;
 
+/// So many warnings about the runs of a family are given in full.
+const MOST_WARNINGS: usize = 6;
+
 static WAS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub(super) fn was_interrupted() -> bool {
@@ -45,7 +48,8 @@ pub(super) fn warn_about(setup: &Setup, file: Option<&Path>) {
     if let Some(note) = setup.scenario.system().readings_note() {
         say(&tr!(note_message, message = note));
     }
-    for warning in crate::run::warnings(setup) {
+    // Those of a family are given with the values of their run.
+    for warning in crate::run::warnings(setup).into_iter().filter(|_| !setup.scenario.is_a_family()) {
         warn(
             &match file {
                 Some(file) => warning.in_file(file.display()),
@@ -54,6 +58,10 @@ pub(super) fn warn_about(setup: &Setup, file: Option<&Path>) {
             .to_string(),
         );
     }
+}
+
+pub(super) fn warn_of_runs(warnings: Vec<String>) {
+    crate::run::first_warnings(warnings, MOST_WARNINGS).iter().for_each(|warning| warn(warning));
 }
 
 /// The file that `--out` names, unless it stands for standard output.

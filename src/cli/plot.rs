@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::Value as Json;
 
-use super::options::{ScenarioArguments, count};
+use super::options::{ScenarioArguments, count, one_of};
 use super::output;
 use super::words::{self, WordFlags};
 use crate::base::error::{Error, Result, quote};
@@ -17,7 +16,7 @@ use crate::document::{FigureSettings, Origin};
 use crate::figure::{BYTE_ORDER_MARK, Figure, Format, Look, Size, StepMarks};
 use crate::formula;
 use crate::plots::{Family, PlotKind, Spacing, View, scene};
-use crate::run::Setup;
+use crate::run::{Norm, Setup};
 use crate::scenario::{Scenario, limits};
 use crate::system::System;
 
@@ -62,6 +61,12 @@ pub(super) struct PlotArguments {
     /// Draw what theory predicts over the measured curves
     #[arg(long)]
     theory: bool,
+    /// In a phase plane, draw where each coordinate stands still
+    #[arg(long)]
+    nullclines: bool,
+    /// For convergence and work-precision: how one number is made of a run's errors [default: max]
+    #[arg(long, value_parser = one_of(Norm::ALL, Norm::id), ignore_case = true)]
+    norm: Option<Norm>,
     /// Give each lane its own scale for drift, energy ratio and error
     #[arg(long)]
     own_scales: bool,
@@ -132,7 +137,10 @@ pub(super) fn run(arguments: &PlotArguments, lang: Option<Lang>) -> Result<()> {
     let output = Output::of(path, arguments.wide)?;
     output::warn_about(&Setup::new(&scenario), file);
     output::with_progress_bar(false, |progress| {
-        let inspect = |figure: &Figure| warn_about_words(figure, &settings, output);
+        let inspect = |figure: &Figure, preparation: &export::Preparation| {
+            output::warn_of_runs(preparation.warnings_of_runs());
+            warn_about_words(figure, &settings, output);
+        };
         let bytes = export::render_and_inspect(&scenario, &settings, output, progress, inspect)?;
         let mark = if arguments.excel && matches!(output, Output::Csv { .. }) { BYTE_ORDER_MARK } else { &[] };
         files::write_with(path, |out| Ok(out.write_all(&[mark, &bytes].concat())?))
@@ -150,7 +158,7 @@ fn warn_about_words(figure: &Figure, settings: &FigureSettings, output: Output) 
 impl PlotArguments {
     /// The flags, on top of whatever settings a figure given as the scenario carries.
     fn experiment(&self, lang: Option<Lang>) -> Result<(Scenario, FigureSettings, Origin)> {
-        let experiment = self.source.open()?;
+        let experiment = self.source.open_at_the_largest_dt()?;
         let is_stored = experiment.settings.is_some();
         let mut settings = experiment.settings.unwrap_or_default();
         let mut scenario = experiment.scenario.clone();
@@ -171,7 +179,14 @@ impl PlotArguments {
         let rows = typed_rows.map(|rows| rows.into_iter().map(|row| kind("--rows", row)).collect()).transpose()?;
         let kind = self.kind.as_ref().map(|name| kind("--kind", name)).transpose()?;
         let has_formulas = !self.y.is_empty() || self.x.is_some();
+        let is_unsaid = !is_stored && rows.is_none();
         let kind = kind.or((has_formulas && rows.is_none()).then_some(PlotKind::Formula));
+        let kind = kind.or((self.nullclines && is_unsaid).then_some(PlotKind::Phase));
+        let flags = &self.source.changes;
+        let is_of_errors = kind.unwrap_or(settings.view.kind).is_a_study_of_errors();
+        if !is_of_errors || self.all.is_some() {
+            scenario = flags.at_each_dt(scenario)?;
+        }
         // These ask for the position of something.
         let is_of_a_coordinate =
             self.axis.is_some() || (self.source.changes.track.is_some() && scenario.system().followable.is_empty());
@@ -179,6 +194,17 @@ impl PlotArguments {
             settings.view = View::usual(&scenario);
         }
         self.change(&mut settings.view, (kind, rows), &scenario)?;
+        if is_of_errors || self.all.is_some() {
+            let view = &mut settings.view;
+            view.dt = Some(flags.step_sizes()?).filter(|sizes| !sizes.is_empty()).unwrap_or(view.dt.clone());
+            let is_asked = flags.sets_the_clock() || scenario.variation_of("dt").is_some();
+            view.norm = self.norm.or(view.norm).or(is_asked.then_some(Norm::Max));
+        } else if self.norm.is_some() {
+            return Err(Error::input(tr!(norm_needs_a_study_of_errors)).in_file("--norm"));
+        }
+        if self.nullclines && self.all.is_none() {
+            settings.view.check_nullclines(&scenario).map_err(|error| error.in_file("--nullclines"))?;
+        }
         self.words.apply(&mut settings, &scenario)?;
         settings.style = self.style.unwrap_or(settings.style);
         settings.size = self.size.or(settings.size);
@@ -226,6 +252,7 @@ impl PlotArguments {
         view.step = self.step.or(view.step);
         view.reveal |= self.reveal;
         view.theory |= self.theory;
+        view.nullclines |= self.nullclines;
         view.own_scales |= self.own_scales;
         view.update_rules |= self.update_rules;
         view.columns = self.columns.map(|columns| columns as usize).or(view.columns);
@@ -298,16 +325,6 @@ fn spacing(text: &str) -> Result<Spacing> {
     Spacing::ALL.into_iter().find(|spacing| spacing.id() == text.trim()).ok_or_else(|| {
         names::unknown(tr!(unknown_scale_name, name = quote(text)), text, &Spacing::ALL.map(Spacing::id))
     })
-}
-
-fn one_of<T: Copy + Default + Send + Sync + 'static, const N: usize>(
-    all: [T; N],
-    id: fn(T) -> &'static str,
-) -> impl TypedValueParser<Value = T> {
-    let named = move |typed: String| {
-        all.into_iter().find(|choice| id(*choice).eq_ignore_ascii_case(&typed)).unwrap_or_default()
-    };
-    PossibleValuesParser::new(all.map(id)).map(named)
 }
 
 #[cfg(test)]

@@ -58,7 +58,7 @@ fn experiment(arguments: &ShareArguments) -> Result<Content> {
         return Err(Error::input(tr!(only_a_lesson_has_beats)).in_file("--beat"));
     }
     let experiment = arguments.source.open()?;
-    let opening = || View { step: Some(0), ..View::opening(experiment.scenario.system()) };
+    let opening = || View { step: Some(0), ..View::opening(&experiment.scenario) };
     let mut settings =
         experiment.settings.clone().unwrap_or_else(|| FigureSettings { view: opening(), ..FigureSettings::default() });
     settings.view.step = arguments.step.or(settings.view.step);

@@ -16,6 +16,8 @@ const VERBATIM: &[&str] = &[
     "title",
     "methods",
     "set",
+    "vary",
+    "keep",
     "track",
     "address",
     "columns",

@@ -9,8 +9,9 @@ use crate::base::progress::Progress;
 use crate::base::text::{names, split_at_mark};
 use crate::document::{FigureSettings, export};
 use crate::figure::{FontFile, LegendPlace};
+use crate::formula;
 use crate::plots::{BLOW_UP_MARK, Family, Font, PARTS, PlotKind, View, Words};
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, is_the_same_key};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Words")]
@@ -21,7 +22,7 @@ pub(super) struct WordFlags {
     /// The label of the y axis
     #[arg(long, value_name = "[KIND=]TEXT", allow_hyphen_values = true)]
     y_label: Vec<String>,
-    /// A curve's legend entry. LANE is a lane or its number, `exact`, `blow-up`, or a plotted unknown or formula
+    /// A curve's legend entry. LANE is a lane or its number, `exact`, `blow-up`, a plotted unknown or formula, a varied value such as damping=2, or kept-1
     #[arg(long, value_name = "LANE:TEXT", allow_hyphen_values = true)]
     name: Vec<String>,
     /// A curve's colour, as in rk4:#1f77b4
@@ -75,6 +76,14 @@ fn label(typed: &str, (view, scenario): (&View, &Scenario), is_across: bool) -> 
 fn curve(typed: &str, scenario: &Scenario, view: &View) -> Result<String> {
     let lanes = scenario.lanes();
     let typed = typed.trim();
+    let runs = crate::plots::named_runs(scenario);
+    let value_of = |text: &str| {
+        split_at_mark(text, '=').map(|(key, value)| (key.trim().to_owned(), formula::number::evaluate(value).ok()))
+    };
+    let is_its_value = |key: &str| matches!((value_of(key), value_of(typed)), (Some((a, Some(x))), Some((b, Some(y)))) if x == y && is_the_same_key(&a, &b));
+    if let Some((key, ..)) = runs.iter().find(|(key, name, _)| key == typed || name == typed || is_its_value(key)) {
+        return Ok(key.clone());
+    }
     let spelt = scenario.edit(|edit| edit.set_methods(typed)).ok();
     let is_spelt = |lane: &&crate::scenario::LaneSpec| {
         spelt.as_ref().is_some_and(|spelt| spelt.listed_lanes() == [(*lane).clone()])
@@ -92,7 +101,10 @@ fn curve(typed: &str, scenario: &Scenario, view: &View) -> Result<String> {
         None if typed == "data" => Ok(typed.to_owned()),
         None => {
             let quantities = crate::plots::quantity_inks(scenario, view).into_iter().map(|(text, _)| text);
-            Err(no_such_curve(typed, lanes.iter().map(|lane| lane.id()).chain(quantities)))
+            Err(no_such_curve(
+                typed,
+                lanes.iter().map(|lane| lane.id()).chain(quantities).chain(runs.into_iter().map(|(key, ..)| key)),
+            ))
         }
     }
 }

@@ -94,8 +94,7 @@ fn equations(text: &str) -> Result<()> {
     // A hard reference is only slow, so it gets a moment and no more.
     if is_small(&scenario) && crate::run::Timeline::within(&scenario, Budget::millis(5)).solve(Budget::millis(0)) {
         run(&scenario)?;
-        let settings =
-            FigureSettings { view: crate::plots::View::opening(scenario.system()), ..FigureSettings::default() };
+        let settings = FigureSettings { view: crate::plots::View::opening(&scenario), ..FigureSettings::default() };
         draw(Experiment { settings: Some(settings), ..Experiment::of(scenario) })?;
     }
     Ok(())

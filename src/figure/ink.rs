@@ -13,6 +13,13 @@ pub(crate) enum Ink {
         place: usize,
         count: usize,
     },
+    /// One of `count` even steps along the scale for the values of a varied key.
+    Level {
+        place: usize,
+        count: usize,
+    },
+    /// A colour that is the same on any ground.
+    Rgb([u8; 3]),
     /// The reference of the quantity that has this hue.
     Pale(usize),
     Reference,
@@ -65,6 +72,13 @@ impl Colour {
         Self { alpha: (f32::from(self.alpha) * opacity).round() as u8, ..self }
     }
 
+    /// The colour at this part of a scale with five even stops.
+    pub(super) fn along(stops: [Self; 5], part: f32) -> Self {
+        let at = (4.0 * part).clamp(0.0, 4.0);
+        let below = (at as usize).min(3);
+        stops[below].towards(stops[below + 1], at - below as f32)
+    }
+
     /// This colour, moved a fraction of the way to another.
     pub(super) fn towards(self, other: Self, fraction: f32) -> Self {
         let mix = |i: usize| f32::from(self.rgb[i]) * (1.0 - fraction) + f32::from(other.rgb[i]) * fraction;
@@ -107,6 +121,10 @@ const GREYS: [u32; 5] = [0x000000, 0x555555, 0x222222, 0x6E6E6E, 0x383838];
 /// The lightness of the faintest and the strongest shade, on a light and on a dark ground. The faintest still has the
 /// contrast of 3 that WCAG 2 asks of a graphic.
 const SHADES: [[f64; 2]; 2] = [[57.0, 17.0], [50.0, 92.0]];
+/// The scale for the values of a key, on a light and on a dark ground. It runs through the hues of viridis (van der Walt
+/// and Smith, 2015) from dark to light, and stops where a line would have less than that contrast of 3.
+const LEVELS: [[u32; 5]; 2] =
+    [[0x440154, 0x3B4F94, 0x1B7F8E, 0x2A9760, 0x859C0C], [0x9566CC, 0x5B8FE0, 0x2FB7B7, 0x6CD36A, 0xF5E342]];
 /// The most that neighbouring shades differ in lightness. More would lose the hue.
 const SHADE_STEP: f64 = 27.0;
 
@@ -136,6 +154,11 @@ impl Theme {
             Ink::Hue(hue) if self == Self::Grey => Colour::hex(GREYS[hue % GREYS.len()]),
             Ink::Hue(hue) => self.rgb(hues::rgb(hue, self == Self::Dark)),
             Ink::Shade { hue, place, count } => self.shade(self.colour(Ink::Hue(hue)), place, count),
+            Ink::Level { place, count } => {
+                let stops = LEVELS[usize::from(self == Self::Dark)].map(Colour::hex);
+                self.rgb(Colour::along(stops, place as f32 / count.saturating_sub(1).max(1) as f32).rgb)
+            }
+            Ink::Rgb(rgb) => self.rgb(rgb),
             Ink::Pale(hue) => self.pale(self.colour(Ink::Hue(hue))),
             Ink::Reference => pick(0xB7BBC2, 0x62676F, 0xC4C4C4),
             Ink::Text => pick(0x1B1E23, 0xECEEF1, 0x000000),

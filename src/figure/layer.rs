@@ -62,6 +62,28 @@ pub(crate) enum Role {
     Reference,
     /// A prediction: thin and dashed.
     Theory,
+    /// A result of a run that is kept for comparison: thin, with no dots.
+    Ghost,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Weight {
+    /// It is one of many, and so is thin and has no marks.
+    Light,
+    Usual,
+    /// A reference that is wide enough to show round the dots that lie on it.
+    Heavy,
+}
+
+/// How a series stands in the legend.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Listing {
+    /// Under its label.
+    Own,
+    /// Samples stand for it.
+    None,
+    /// It has no points, and shows the colour or the dash that some curves share. It holds what a view calls those.
+    Sample(String),
 }
 
 /// How much of a series is drawn. All of it sets the range, so axes stay still as it grows.
@@ -111,6 +133,10 @@ pub(crate) struct Series {
     pub directed: bool,
     /// The user has switched it off. It has no points, and is faint in the legend.
     pub hidden: bool,
+    pub listing: Listing,
+    /// Which dash it has, where that means something. Otherwise the layout chooses.
+    pub dash: Option<usize>,
+    pub weight: Weight,
 }
 
 impl Series {
@@ -130,6 +156,9 @@ impl Series {
             head: false,
             directed: false,
             hidden: false,
+            listing: Listing::Own,
+            dash: None,
+            weight: Weight::Usual,
         }
     }
 
@@ -170,6 +199,15 @@ impl Series {
 
     pub(crate) fn head(self) -> Self {
         Self { head: true, ..self }
+    }
+
+    pub(super) fn is_light(&self) -> bool {
+        self.weight == Weight::Light
+    }
+
+    /// Whether a method has computed it, in the live run or a kept one.
+    pub(crate) fn is_computed(&self) -> bool {
+        matches!(self.role, Role::Measured | Role::Ghost)
     }
 
     /// Whether it is the computed curve of a lane or of one of its quantities.

@@ -36,7 +36,9 @@ pub(crate) use drawing::{Drawing, Frame, Item, Rect, Stroke, Text};
 pub(crate) use hues::spare_hues;
 pub(crate) use illustration::Illustration;
 pub(crate) use ink::{Colour, Ink, Paint, Theme};
-pub(crate) use layer::{Arrow, Dots, Face, Guide, Label, Layer, Length, Mesh, Pointer, Role, Series, Shape, Shown};
+pub(crate) use layer::{
+    Arrow, Dots, Face, Guide, Label, Layer, Length, Listing, Mesh, Pointer, Role, Series, Shape, Shown, Weight,
+};
 #[cfg(test)]
 pub(crate) use layout::lay_out;
 pub(crate) use layout::{MOST_ACROSS, lay_out_legibly};
@@ -49,7 +51,7 @@ pub(crate) use region::{Region, ScalarField};
 pub(crate) use style::{Look, Page, Size, Style};
 pub(crate) use typography::{FontFile, Typography, has_plain_formulas, with_math, without_math};
 pub(crate) use write::{
-    Animation, BYTE_ORDER_MARK, Format, beyond_pdflatex, csv_table, extract, gif, long_csv, paint, picture, text_cell,
-    wide_csv, write,
+    Animation, BYTE_ORDER_MARK, Format, beyond_pdflatex, csv_table, extract, gif, long_csv, paint, picture,
+    tex_definitions, text_as_tex, text_cell, wide_csv, write,
 };
 pub(crate) use zoom_out::ZoomLimit;

@@ -1,12 +1,9 @@
 //! A figure as plain data: columns of panels, with the words around them.
 
-use glam::Vec3;
-
 use super::axis::{Axis, Scale};
 use super::ink::Ink;
 use super::layer::{Layer, Role, Series};
 use super::points::{Extent, Point};
-use crate::base::text::number;
 
 /// A plot, with no size or colours yet. Empty texts take no room.
 #[derive(Clone, Debug, Default)]
@@ -171,34 +168,18 @@ pub(crate) struct Panel {
     pub hands_on: bool,
     /// It has left its row's shared scale for a wider one, and its frame says so.
     pub zoomed_out: bool,
-    /// The key to the colours of its mesh. Lanes have the same one, which is drawn once, to the right of them.
+    /// The key to the colours of its mesh or its curves. Lanes have the same one, which is drawn once, to the right of them.
     pub colour_bar: Option<ColourBar>,
 }
 
-/// The colours of a quantity that has a sign.
+/// A scale of colours, with the values that they stand for.
 #[derive(Clone, Debug)]
 pub(crate) struct ColourBar {
     pub label: String,
-    /// The size of value from which a colour is full.
-    pub limit: f64,
-    /// At even spaces from `-limit` to `limit`.
-    pub colours: [[u8; 3]; 5],
-}
-
-impl ColourBar {
-    /// The colour at this part of its limit, with channels from 0 to 255.
-    #[inline]
-    pub(crate) fn colour(&self, level: f64) -> Vec3 {
-        let at = (2.0 * level as f32 + 2.0).clamp(0.0, 3.999);
-        let [below, above] = [0, 1].map(|next| Vec3::from(self.colours[at as usize + next].map(f32::from)));
-        below.lerp(above, at.fract())
-    }
-
-    /// Its values that are labelled, from the lowest.
-    pub(super) fn ticks(&self) -> [(f64, String); 5] {
-        [("≤", -1.0), ("", -0.5), ("", 0.0), ("", 0.5), ("≥", 1.0)]
-            .map(|(sign, part)| (part * self.limit, format!("{sign}{}", number::pretty(part * self.limit, 3))))
-    }
+    /// At even spaces from its lowest tick to its highest.
+    pub inks: [Ink; 5],
+    /// Each with its label, from the lowest.
+    pub ticks: [(f64, String); 5],
 }
 
 /// Which panel of a figure.
@@ -263,7 +244,8 @@ impl Figure {
                     .flat_map(|readout| readout.values.iter_mut().flatten().chain([&mut readout.trouble])),
             );
 
-            for Panel { x, y, layers, summary, .. } in panels {
+            for Panel { x, y, layers, summary, colour_bar, .. } in panels {
+                texts.extend(colour_bar.iter_mut().map(|bar| &mut bar.label));
                 texts.extend([&mut x.label, &mut y.label, summary]);
                 texts.extend(layers.iter_mut().flat_map(Layer::texts_mut));
             }

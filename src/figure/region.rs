@@ -57,54 +57,91 @@ impl Region {
 /// A sample's column and row. One step beyond the grid is high, which closes every loop.
 type Node = [isize; 2];
 
-fn rings(field: ScalarField<'_>, threshold: f64) -> Vec<Vec<Point>> {
-    let columns = field.columns as isize;
-    let rows = field.values.len().checked_div(field.columns).unwrap_or(0) as isize;
-    if columns < 2 || rows < 2 {
-        return Vec::new();
+impl ScalarField<'_> {
+    /// Its samples along x and along y.
+    fn counts(&self) -> [isize; 2] {
+        [self.columns, self.values.len().checked_div(self.columns).unwrap_or(0)].map(|count| count as isize)
     }
-    let value = |[i, j]: Node| {
-        ((0..columns).contains(&i) && (0..rows).contains(&j)).then(|| field.values[(j * columns + i) as usize])
-    };
-    let low = |node| value(node).is_some_and(|value| value <= threshold);
 
-    // Each crossing, named by its low and high sample, leads to the next one round the loop.
-    let mut next: BTreeMap<(Node, Node), (Node, Node)> = BTreeMap::new();
-    for j in -1..rows {
-        let mut left = [false; 2];
-        for i in -1..columns {
-            let corners = [[i, j], [i + 1, j], [i + 1, j + 1], [i, j + 1]];
-            let lows = [left[0], low(corners[1]), low(corners[2]), left[1]];
-            left = [lows[1], lows[2]];
-            for side in (0..4).filter(|side| lows[*side] && !lows[(side + 1) % 4]) {
-                let back_in = (2..5).map(|turn| (side + turn) % 4).find(|corner| lows[*corner]).unwrap_or(side);
-                next.insert((corners[side], corners[(side + 1) % 4]), (corners[back_in], corners[(back_in + 3) % 4]));
+    fn value(&self, [i, j]: Node) -> Option<f64> {
+        let [columns, rows] = self.counts();
+        ((0..columns).contains(&i) && (0..rows).contains(&j)).then(|| self.values[(j * columns + i) as usize])
+    }
+
+    /// The point at this place among the samples.
+    fn point(&self, at: Point) -> Point {
+        [0, 1].map(|axis| {
+            let ([start, end], fraction) = ([self.x, self.y][axis], at[axis] / (self.counts()[axis] - 1) as f64);
+            start * (1.0 - fraction) + end * fraction
+        })
+    }
+
+    /// The loops round what is at most `threshold`, each as the low and the high sample of its crossings.
+    fn loops(&self, threshold: f64) -> Vec<Vec<(Node, Node)>> {
+        let [columns, rows] = self.counts();
+        if columns < 2 || rows < 2 {
+            return Vec::new();
+        }
+        let low = |node| self.value(node).is_some_and(|value| value <= threshold);
+
+        // Each crossing, named by its low and high sample, leads to the next one round the loop.
+        let mut next: BTreeMap<(Node, Node), (Node, Node)> = BTreeMap::new();
+        for j in -1..rows {
+            let mut left = [false; 2];
+            for i in -1..columns {
+                let corners = [[i, j], [i + 1, j], [i + 1, j + 1], [i, j + 1]];
+                let lows = [left[0], low(corners[1]), low(corners[2]), left[1]];
+                left = [lows[1], lows[2]];
+                for side in (0..4).filter(|side| lows[*side] && !lows[(side + 1) % 4]) {
+                    let back_in = (2..5).map(|turn| (side + turn) % 4).find(|corner| lows[*corner]).unwrap_or(side);
+                    next.insert(
+                        (corners[side], corners[(side + 1) % 4]),
+                        (corners[back_in], corners[(back_in + 3) % 4]),
+                    );
+                }
             }
         }
+
+        let mut loops = Vec::new();
+        while let Some((start, mut edge)) = next.pop_first() {
+            let mut crossings = vec![start];
+            while let Some(after) = next.remove(&edge) {
+                crossings.push(edge);
+                edge = after;
+            }
+            loops.push(crossings);
+        }
+        loops
     }
 
+    /// The pairs of samples that the contour at `threshold` passes between, the low one first, in its order. `None` is a gap.
+    pub(crate) fn crossings(&self, threshold: f64) -> Vec<Option<[Point; 2]>> {
+        let ends = |&(inner, outer): &(Node, Node)| {
+            self.value(outer).map(|_| [inner, outer].map(|node| self.point(node.map(|index| index as f64))))
+        };
+        let closed = |crossings: &Vec<(Node, Node)>| {
+            crossings.iter().chain(crossings.first()).map(ends).chain([None]).collect::<Vec<_>>()
+        };
+        let mut all: Vec<Option<[Point; 2]>> = self.loops(threshold).iter().flat_map(closed).collect();
+        all.dedup();
+        all
+    }
+}
+
+fn rings(field: ScalarField<'_>, threshold: f64) -> Vec<Vec<Point>> {
     let crossing = |(inner, outer): (Node, Node)| {
-        let fraction = match (value(inner), value(outer)) {
+        let fraction = match (field.value(inner), field.value(outer)) {
             (Some(a), Some(b)) => Some((threshold - a) / (b - a)).filter(|f| f.is_finite()).unwrap_or(0.5),
             _ => 0.0,
         };
         [0, 1].map(|axis| inner[axis] as f64 + fraction * (outer[axis] - inner[axis]) as f64)
     };
-    let place = |at: f64, count: isize, [start, end]: [f64; 2]| {
-        let fraction = at / (count - 1) as f64;
-        start * (1.0 - fraction) + end * fraction
+    let ring = |crossings: Vec<(Node, Node)>| {
+        let ring: Vec<Point> = crossings.into_iter().map(crossing).collect();
+        let smooth = simplified(&smoothed(&ring, field.counts().map(|count| (count - 1) as f64)));
+        smooth.into_iter().map(|at| field.point(at)).collect()
     };
-    let mut rings = Vec::new();
-    while let Some((start, mut edge)) = next.pop_first() {
-        let mut ring = vec![crossing(start)];
-        while let Some(after) = next.remove(&edge) {
-            ring.push(crossing(edge));
-            edge = after;
-        }
-        let smooth = simplified(&smoothed(&ring, [columns, rows].map(|count| (count - 1) as f64)));
-        rings.push(smooth.iter().map(|[i, j]| [place(*i, columns, field.x), place(*j, rows, field.y)]).collect());
-    }
-    rings
+    field.loops(threshold).into_iter().map(ring).collect()
 }
 
 /// Evens out the stairs that a field with a jump or a kink leaves. The grid's own edge stays put.

@@ -130,7 +130,7 @@ impl Figure {
         let steady = self.covered(row, |series| !series.runaway);
         for panel in self.columns.iter_mut().filter_map(|column| column.panels.get_mut(row)) {
             let rooms = [Room::new(&panel.x, steady[0], limit), Room::new(&panel.y, steady[1], limit)];
-            let runaways = panel.series().filter(|series| series.runaway && series.role == Role::Measured);
+            let runaways = panel.series().filter(|series| series.runaway && series.is_computed());
             let wild = Extent::joined(runaways.map(|series| followed(panel, series, rooms, is_overlay)));
             if (0..2).any(|axis| rooms[axis].is_some_and(|room| room.is_left_by(wild[axis]))) {
                 for ((axis, room), wild) in [&mut panel.x, &mut panel.y].into_iter().zip(rooms).zip(wild) {

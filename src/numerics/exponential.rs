@@ -33,6 +33,22 @@ pub(crate) struct Exponential {
     doublings: Vec<DMatrix<f64>>,
 }
 
+/// The square of a matrix that comes with its diagonal less 1. Beside a fast motion, a slow one changes so little in a
+/// tick that an entry near 1 would keep few digits of that change, and each squaring would double the loss.
+fn squared((matrix, excess): &(DMatrix<f64>, DVector<f64>)) -> (DMatrix<f64>, DVector<f64>) {
+    let mut square = matrix * matrix;
+    let excess = DVector::from_fn(excess.len(), |i, _| {
+        if excess[i].abs() >= 0.5 {
+            return square[(i, i)] - 1.0;
+        }
+        let others: f64 = (0..excess.len()).filter(|&k| k != i).map(|k| matrix[(i, k)] * matrix[(k, i)]).sum();
+        let next = excess[i] * (2.0 + excess[i]) + others;
+        square[(i, i)] = 1.0 + next;
+        next
+    });
+    (square, excess)
+}
+
 impl Exponential {
     /// For times up to `length`, with ticks that are the part `shortening` of the usual ones. `None` if it needs more
     /// multiplications than the `work` that is left.
@@ -57,8 +73,10 @@ impl Exponential {
             terms.push(&rate * &terms[terms.len() - 1] / f64::from(n));
         }
         let identity = DMatrix::identity(size, size);
-        let first = (1..=TERMS).rev().fold(identity.clone(), |sum, n| &identity + &rate * sum / f64::from(n));
-        let doublings = std::iter::successors(Some(first), |last| Some(last * last)).take(count).collect();
+        let change = &rate * (2..=TERMS).rev().fold(identity.clone(), |sum, n| &identity + &rate * sum / f64::from(n));
+        let first = (identity + &change, change.diagonal());
+        let doublings = std::iter::successors(Some(first), |last| Some(squared(last))).take(count);
+        let doublings = doublings.map(|(matrix, _)| matrix).collect();
         Some(Self { scales, tick, series: DMatrix::from_columns(&terms), doublings })
     }
 

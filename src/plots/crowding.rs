@@ -30,6 +30,7 @@ impl Crowding {
     /// Of the only plot of a figure, unless the view says anything of what is where in it.
     pub(super) fn of(figure: &Figure, view: &View) -> Option<Self> {
         let is_left_open = view.overlay.is_none()
+            && !view.plots_outcomes()
             && view.words.notes.is_empty()
             && view.hidden.iter().all(|key| legend::is_the_reference(key))
             && view.axes.values().all(|axes| axes.y_range.is_none());

@@ -78,6 +78,7 @@ pub(crate) struct Curves {
     /// For typed equations: the corners of their scene, and of their field.
     pub(super) frame: Option<[glam::DVec2; 2]>,
     pub(super) extent: Option<[glam::DVec2; 2]>,
+    pub(super) nullclines: Option<super::nullclines::Found>,
 }
 
 impl Curves {

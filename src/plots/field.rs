@@ -9,7 +9,7 @@ use crate::base::text::number;
 use crate::figure::{Axis, Ink, Layer, Panel, Point, Points, Series, Shape};
 use crate::formula::greek;
 use crate::numerics::bounding_box;
-use crate::run::Quantity;
+use crate::run::{Quantity, Setup};
 use crate::system::{Plane, System};
 
 /// Marks across and up a lane's panel. An overlay is larger, and gets twice as many across.
@@ -23,8 +23,18 @@ pub(crate) fn shown_by(kind: PlotKind, system: &System) -> Option<&Plane> {
     system.plane.as_ref().filter(|_| kind == PlotKind::Phase || (kind == PlotKind::Scene && !system.has_drawing))
 }
 
-/// The lines that a click at `point` changes, each with its new value.
-pub(crate) fn start_at(plane: &Plane, point: Point) -> Vec<(String, f64)> {
+/// The keys that start the run at `point` of a row of `kind`, each with its value. There are none if the row is no
+/// plane of starts.
+pub(crate) fn start_at(kind: PlotKind, setup: &Setup, point: Point) -> Vec<(String, f64)> {
+    let Some(plane) = shown_by(kind, setup.scenario.system()) else {
+        let values = [point[0], point[1] * super::phase::omega(setup).unwrap_or(1.0)];
+        let sliders = setup.scenario.parameters(None);
+        let keys = ["oscillator.x0", "oscillator.v0"]
+            .into_iter()
+            .filter(|key| sliders.iter().any(|slider| slider.path == *key));
+        let keys = keys.filter(|_| kind == PlotKind::Phase);
+        return keys.zip(values).map(|(key, value)| (key.to_owned(), number::rounded(value, 3))).collect();
+    };
     let values = match plane.places {
         _ if plane.is_slope_field => &point[1..],
         Some(_) => &point,
@@ -100,6 +110,8 @@ pub(super) fn panel(context: &mut Context, kind: PlotKind, plane: &Plane, lanes:
         extent(tame.chain([&truth]).map(|curve| &curve[..until(curve)]))
     });
     context.curves.extent = Some([low, high]);
+    let others = context.comparison.into_iter().flat_map(super::Comparison::extents);
+    [low, high] = bounding_box(others.chain([low, high])).unwrap_or([low, high]);
     let zoom = context.view.axes.get(&kind).copied().unwrap_or_default();
     let shared = [low, high];
     let is_overlaid = context.is_overlaid;
@@ -108,7 +120,10 @@ pub(super) fn panel(context: &mut Context, kind: PlotKind, plane: &Plane, lanes:
         None => &curves[lane][..],
     };
     let runaways = lanes.iter().filter(|&&lane| {
-        context.curves.character(lane).runaway && zoom.y_range.is_none() && setup.reference.pole().is_none()
+        !context.is_of_a_family()
+            && context.curves.character(lane).runaway
+            && zoom.y_range.is_none()
+            && setup.reference.pole().is_none()
     });
     let reach = (high - low) * if is_overlaid { OVERLAY_ZOOM } else { LANE_ZOOM } / 2.0;
     let middle = low.midpoint(high);
@@ -142,6 +157,7 @@ pub(super) fn panel(context: &mut Context, kind: PlotKind, plane: &Plane, lanes:
     };
     let counts = [MARKS[0] * if lanes.len() > 1 { 2 } else { 1 }, MARKS[1]];
     let field = match plane.places {
+        _ if context.comparison.is_none() || !setup.scenario.has_one_field() => Vec::new(),
         _ if is_timed => marks([low, high], counts, false, |point| DVec2::new(1.0, slope(point.x, &[point.y])[0])),
         // Among several orbits in a picture, their own arrowheads say enough.
         _ if lanes.len() > 1 && context.view.is_a_plain_still() => Vec::new(),

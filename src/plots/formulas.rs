@@ -38,6 +38,7 @@ impl View {
     fn formulas_of(&self, kind: PlotKind, system: &System) -> (Option<String>, Vec<String>) {
         let own = || self.y.iter().take(MOST_FORMULAS).cloned().collect();
         match (kind, system.path.clone()) {
+            _ if self.plots_outcomes_in(kind) => (None, Vec::new()),
             (PlotKind::Path, Some([x, y])) => (Some(x), vec![y]),
             (PlotKind::Formula, _) => (None, own()),
             (PlotKind::FormulaPlane, _) => (Some(self.x.clone()), own()),
@@ -88,6 +89,9 @@ impl View {
             return Err(Error::input(tr!(no_formula_to_plot)).with_help("--y energy"));
         }
         limits::check(self.y.len() as u64, MOST_FORMULAS as u64, tr!(formulas_in_one_plot))?;
+        if self.plots_outcomes() || setup.scenario.variation_of(&self.x).is_some() {
+            return super::runs::check_outcomes(self, setup).map(drop);
+        }
         let across = rows.contains(&PlotKind::FormulaPlane).then_some(("--x", self.x.as_str()));
         across.into_iter().chain(self.y.iter().map(|text| ("--y", text.as_str()))).try_for_each(check)
     }
@@ -95,6 +99,14 @@ impl View {
 
 fn lacks_its_reference(quantity: &PlotFormula, setup: &Setup) -> Option<&'static str> {
     super::lacks_reference(setup).filter(|_| quantity.needs_the_reference())
+}
+
+/// An error as a note in a plot.
+pub(super) fn in_one_line(error: &Error) -> String {
+    match error.help() {
+        Some(help) => format!("{} ({help})", error.message()),
+        None => error.message().to_owned(),
+    }
 }
 
 /// A formula that can be plotted.
@@ -109,10 +121,7 @@ impl Plotted {
     /// Or else why it cannot be. That is empty while the formula has yet to be recorded.
     fn of(text: &str, run: &FormulaRun, setup: &Setup) -> Result<Self, String> {
         let (column, quantity) = run.find(text).ok_or_else(String::new)?;
-        let quantity = quantity.as_ref().map_err(|error| match error.help() {
-            Some(help) => format!("{} ({help})", error.message()),
-            None => error.message().to_owned(),
-        })?;
+        let quantity = quantity.as_ref().map_err(in_one_line)?;
         let is_against_the_reference = quantity.needs_the_reference();
         let plotted = Self { name: name(text), column, unit: quantity.unit, is_against_the_reference };
         lacks_its_reference(quantity, setup).map_or(Ok(plotted), |reason| Err(reason.to_owned()))

@@ -170,6 +170,10 @@ impl PlotKind {
         }
     }
 
+    pub(crate) fn is_a_study_of_errors(self) -> bool {
+        matches!(self, Self::Convergence | Self::WorkPrecision)
+    }
+
     /// Whether it can be a row of the lanes.
     pub(crate) fn is_row(self) -> bool {
         matches!(self.family(), Family::Timed | Family::Plane)

@@ -5,25 +5,30 @@ use super::kind::{Drawer, Predicted};
 use super::legend::{DESCRIPTIONS, READ_OUTS};
 use super::words::Note;
 use super::{
-    Curves, Family, PlotKind, View, heading, ink, legend, phase, readout, scene, step_size, theory, time, timed,
+    Comparison, Curves, Family, PlotKind, View, heading, ink, legend, phase, readout, runs, scene, step_size, theory,
+    time, timed,
 };
 use crate::base::i18n::tr;
 use crate::base::progress::Budget;
 use crate::base::text::number;
 use crate::figure::{
-    Axis, Column, Dots, Figure, Ink, Layer, MOST_ACROSS, Panel, Points, Row, Series, Shown, ZoomLimit,
+    Axis, Column, Dots, Figure, Ink, Layer, MOST_ACROSS, Panel, Point, Points, Row, Series, Shown, ZoomLimit,
 };
 use crate::run::{self, Timeline};
 
 /// How many times the range of the others a lane that runs away may take: in its own frame, and in an overlay.
 const LANE_ZOOM: f64 = 20.0;
 const OVERLAY_ZOOM: f64 = 2.5;
+/// More rings than this, one at the start of each track, would hide the tracks.
+const MOST_STARTS: usize = 12;
 
 /// What every panel of one figure is made from.
 pub(super) struct Context<'a> {
     pub timeline: &'a Timeline,
     pub view: &'a View,
     pub curves: &'a mut Curves,
+    /// The other runs of the figure. A run that is plotted to be one of those has none.
+    pub comparison: Option<&'a Comparison>,
     /// The coordinate that is plotted.
     pub axis: usize,
     /// The time at the cursor, if the view has one.
@@ -39,18 +44,55 @@ pub(super) struct Context<'a> {
     pub quantities: Vec<(String, Ink)>,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    pub(super) fn new(
+        timeline: &'a Timeline,
+        view: &'a View,
+        curves: &'a mut Curves,
+        comparison: Option<&'a Comparison>,
+    ) -> Self {
+        let scenario = timeline.scenario();
+        let axis = view.axis(scenario.system());
+        curves.update(timeline, axis, view);
+        let cursor = view.step.map(|_| timeline.now().time());
+        let now = if cursor.is_some() { timeline.now() } else { timeline.furthest() };
+        let times = time::range(timeline, view, comparison.and_then(Comparison::end));
+        let (is_overlaid, quantities) = (view.is_overlaid(scenario), super::quantity_inks(scenario, view));
+        Self {
+            timeline,
+            view,
+            curves,
+            comparison,
+            axis,
+            cursor,
+            now,
+            rows: now.latest_rows(),
+            is_overlaid,
+            times,
+            quantities,
+        }
+    }
+
+    /// Whether its timeline is only the first of the runs that it shows, so that nothing is to be said of that one.
+    pub(super) fn is_of_a_family(&self) -> bool {
+        self.timeline.scenario().is_a_family()
+    }
+
     fn name(&self, lane: usize) -> String {
         self.timeline.scenario().lanes()[lane].name()
     }
 
     fn twin(&self, lane: usize) -> Option<String> {
-        self.curves.character(lane).twin.map(|twin| tr!(same_as_method, method = self.name(twin)))
+        self.curves
+            .character(lane)
+            .twin
+            .filter(|_| !self.is_of_a_family())
+            .map(|twin| tr!(same_as_method, method = self.name(twin)))
     }
 
     /// Why a lane has stopped and at what time, if it has.
     pub(super) fn ending(&self, lane: usize) -> Option<String> {
-        self.now.lanes()[lane].ending(self.timeline.setup())
+        self.now.lanes()[lane].ending(self.timeline.setup()).filter(|_| !self.is_of_a_family())
     }
 
     /// Whether it is a picture of one lane, which its legend names.
@@ -69,11 +111,22 @@ impl Context<'_> {
                 }
                 [steps, _] => tr!(n_steps, n = steps),
             }),
-            [only] if only.substeps == 1 && scenario.schedule().events().is_empty() => {
-                Some(format!("dt = {}", scenario.system().amount(number::parameter(scenario.dt()), "s")))
-            }
-            _ => None,
+            _ => self.only_step(),
         }
+    }
+
+    /// The size of every step, if there is one lane and its steps have one size.
+    fn only_step(&self) -> Option<String> {
+        let scenario = self.timeline.scenario();
+        let has_one_step = matches!(scenario.lanes(), [only] if only.substeps == 1 && !only.is_adaptive())
+            && scenario.schedule().events().is_empty()
+            && scenario.variation_of("dt").is_none();
+        has_one_step.then(|| format!("dt = {}", scenario.system().amount(number::parameter(scenario.dt()), "s")))
+    }
+
+    /// A picture of one method's family has its step under the method's name.
+    fn step_of_a_lone_family(&self) -> Option<String> {
+        self.only_step().filter(|_| self.is_of_a_family() && self.view.is_a_plain_still())
     }
 
     /// A lane's name in a legend. An overlay has no headings, so it says there what they would.
@@ -106,10 +159,10 @@ impl Context<'_> {
         series.dots(self.curves.dots(lane)).shown(self.shown()).runaway(self.curves.character(lane).runaway)
     }
 
-    fn panel(&mut self, kind: PlotKind, lanes: &[usize]) -> Panel {
+    /// With the curves of the timeline's run alone.
+    pub(super) fn own_panel(&mut self, kind: PlotKind, lanes: &[usize]) -> Panel {
         let system = self.timeline.scenario().system();
-        let mut panel = match kind.drawer() {
-            Drawer::Scene if system.has_drawing => return scene::drawn::panel(self, lanes[0]),
+        match kind.drawer() {
             Drawer::Scene | Drawer::Phase if let Some(plane) = &system.plane => {
                 super::field::panel(self, kind, plane, lanes)
             }
@@ -121,13 +174,35 @@ impl Context<'_> {
             Drawer::Recorded(quantity) => timed::panel(self, kind, quantity, lanes),
             // Scenes of particles are drawn for all lanes at once, and the others are never rows.
             Drawer::Scene | Drawer::Lanes | Drawer::Study(_) => Panel::default(),
-        };
-        if kind.family() == Family::Timed {
-            time::make_room_for_a_blow_up(&mut panel, self.timeline.setup());
         }
-        let start = panel.series().find(|series| series.directed).and_then(|series| series.points.first().copied());
-        if let Some(start) = start.filter(|_| self.view.is_a_plain_still()) {
-            panel.add(Series::scatter(vec![start], Ink::Text).dots(Dots::Rings).label(tr!(start_of_a_track)));
+    }
+
+    fn panel(&mut self, kind: PlotKind, lanes: &[usize]) -> Panel {
+        let (scenario, view) = (self.timeline.scenario(), self.view);
+        let Some(comparison) = self.comparison else { return self.own_panel(kind, lanes) };
+        if kind == PlotKind::Scene && scenario.system().has_drawing {
+            return scene::drawn::panel(self, lanes[0]);
+        }
+        let mut panel = match view.plots_outcomes_in(kind) {
+            true => runs::outcomes_panel(self, comparison, lanes),
+            false => {
+                let mut panel = self.own_panel(kind, lanes);
+                if kind.family() == Family::Timed && !self.is_of_a_family() {
+                    time::make_room_for_a_blow_up(&mut panel, self.timeline.setup());
+                }
+                runs::add_to(self, comparison, kind, lanes, &mut panel);
+                panel
+            }
+        };
+        if kind == PlotKind::Phase || kind == PlotKind::Scene {
+            super::nullclines::add(self, kind, lanes, &mut panel);
+        }
+        let mut starts: Vec<Point> = Vec::new();
+        for start in panel.series().filter(|series| series.directed).filter_map(|series| series.points.first()) {
+            starts.extend((!starts.contains(start)).then_some(*start));
+        }
+        if view.is_a_plain_still() && (1..=MOST_STARTS).contains(&starts.len()) {
+            panel.add(Series::scatter(starts, Ink::Text).dots(Dots::Rings).label(tr!(start_of_a_track)));
         }
         self.view.adjust(kind, &mut panel);
         panel.summary(readout::summary(self, kind, lanes))
@@ -144,17 +219,14 @@ pub(crate) fn focus(timeline: &mut Timeline, view: &View, budget: Budget) -> boo
 }
 
 /// The figure of any kind but a study, with the timeline's cursor as its own.
-pub(crate) fn figure(timeline: &Timeline, view: &View, curves: &mut Curves) -> Figure {
+pub(crate) fn figure((timeline, comparison): (&Timeline, &Comparison), view: &View, curves: &mut Curves) -> Figure {
     let scenario = timeline.scenario();
     let kinds = view.shown_rows();
-    let axis = view.axis(scenario.system());
-    curves.update(timeline, axis, view);
-    let cursor = view.step.map(|_| timeline.now().time());
-    let now = if cursor.is_some() { timeline.now() } else { timeline.furthest() };
-    let (is_overlaid, times, quantities) =
-        (view.is_overlaid(scenario), time::range(timeline, view), super::quantity_inks(scenario, view));
-    let mut context =
-        Context { timeline, view, curves, axis, cursor, now, rows: now.latest_rows(), is_overlaid, times, quantities };
+    // A frame may be drawn between a change and the work on it.
+    let no_others = Comparison::default();
+    let comparison = if comparison.is_of(scenario) { comparison } else { &no_others };
+    let mut context = Context::new(timeline, view, curves, Some(comparison));
+    let is_overlaid = context.is_overlaid;
     let lanes: Vec<usize> = (0..scenario.lanes().len()).collect();
     let row = |kind: &PlotKind| match kind.drawer() {
         Drawer::Scene => Row::shared(scene::height(scenario.system())),
@@ -191,11 +263,14 @@ pub(crate) fn figure(timeline: &Timeline, view: &View, curves: &mut Curves) -> F
     if !context.is_overlaid {
         share_the_energy_plot(&mut figure, &mut context, &kinds);
     }
+    if let Some(&kind) = kinds.iter().find(|&&kind| !runs::is_comparable(kind, scenario)) {
+        figure.caption = runs::note_on_the_first_run(scenario, kind.title());
+    }
     legend::finish(&mut figure, scenario, view);
     let is_overlaid = context.is_overlaid;
     let has_a_tame_lane = lanes.iter().any(|&lane| !context.curves.character(lane).runaway);
     // Where the solution blows up, so does every sound lane, and what there is to see is the way there.
-    let times = match (is_overlaid, timeline.setup().reference.pole().is_some()) {
+    let times = match (is_overlaid, timeline.setup().reference.pole().is_some() && !scenario.is_a_family()) {
         (false, true) => 1.0,
         (true, blows_up) if has_a_tame_lane || (blows_up && lanes.len() > 1) => OVERLAY_ZOOM,
         _ => LANE_ZOOM,
@@ -220,6 +295,7 @@ fn share_the_energy_plot(figure: &mut Figure, context: &mut Context, kinds: &[Pl
     let is_in_a_later_lane =
         |note: &Note| note.kind != Some(PlotKind::Scene) && note.panel.is_some_and(|lane| lane > 1);
     let is_left_open = view.is_a_plain_still()
+        && !context.is_of_a_family()
         && view.overlay.is_none()
         && view.columns.is_none()
         && !view.own_scales
@@ -260,7 +336,10 @@ fn side_by_side(context: &mut Context, kinds: &[PlotKind], rows: Vec<Row>) -> Fi
         .max_by_key(|&kind| (kind == PlotKind::Drift, kind != PlotKind::StepSize));
     let has_many_values = timed == Some(PlotKind::Formula) && view.y.len() != 1;
     let shows = |part: &str| view.shows_read_outs() && !view.hides(part);
-    let with_readout = (view.kind == PlotKind::Lanes || timed.is_some()) && !has_many_values && shows(READ_OUTS);
+    let with_readout = (view.kind == PlotKind::Lanes || timed.is_some())
+        && !has_many_values
+        && shows(READ_OUTS)
+        && !scenario.is_a_family();
     // A scene says by itself why its lane has stopped.
     let has_a_scene =
         kinds.contains(&PlotKind::Scene) && super::field::shown_by(PlotKind::Scene, scenario.system()).is_none();
@@ -284,8 +363,8 @@ fn side_by_side(context: &mut Context, kinds: &[PlotKind], rows: Vec<Row>) -> Fi
             panel.add(Layer::Note(ending, Ink::Bad));
         }
         column.lines = rules.get(lane).cloned().unwrap_or_default();
-        let mut column =
-            column.heading(context.name(lane), ink(scenario, lane), context.twin(lane).unwrap_or_default());
+        let detail = context.twin(lane).or_else(|| context.step_of_a_lone_family());
+        let mut column = column.heading(context.name(lane), ink(scenario, lane), detail.unwrap_or_default());
         for heading in column.heading.iter_mut().filter(|_| view.kind == PlotKind::Lanes && shows(DESCRIPTIONS)) {
             heading.about = heading::about(context, lane).to_owned();
         }

@@ -1,7 +1,7 @@
 //! Switching curves off and on in a figure's legend.
 
 use super::{View, formulas, ink, quantity_inks};
-use crate::figure::{Figure, Layer, Points, Role, Series};
+use crate::figure::{Figure, Layer, Listing, Points, Role, Series};
 use crate::scenario::Scenario;
 
 /// What a view can hide, besides the curves that it names.
@@ -25,6 +25,7 @@ pub(super) fn lane_of(scenario: &Scenario, series: &Series) -> Option<usize> {
 /// What a view remembers a series by. Where it can, that is the same in every language.
 pub(crate) fn key(scenario: &Scenario, view: &View, series: &Series) -> String {
     match lane_of(scenario, series) {
+        _ if let Listing::Sample(key) = &series.listing => key.clone(),
         Some(lane) => scenario.lanes()[lane].id(),
         None if series.role == Role::Reference => REFERENCE.to_owned(),
         None => {

@@ -10,10 +10,12 @@ mod inks;
 mod kind;
 mod lanes;
 mod legend;
+mod nullclines;
 mod phase;
 mod readout;
 #[cfg(test)]
 mod rule_tests;
+mod runs;
 mod sampling;
 pub(crate) mod scene;
 mod step_size;
@@ -33,11 +35,13 @@ pub(crate) use homework::{Marks, overlay};
 pub(crate) use inks::{ink, quantity_inks};
 pub(crate) use kind::{Family, PlotKind};
 pub(crate) use lanes::{figure, focus};
-pub(crate) use wording::parameters;
+pub(crate) use wording::{family as describe_family, parameters};
 pub(crate) use words::{Font, Note, Words};
 
 pub(crate) use legend::{DESCRIPTIONS, PARTS, READ_OUTS, key as curve_key, withhold_answers};
+pub(crate) use nullclines::unavailable as lacks_nullclines;
 pub(crate) use readout::describe_step;
+pub(crate) use runs::{Comparison, named_runs, note_on_the_first_run};
 pub(crate) use time::BLOW_UP_MARK;
 pub(crate) use view::{Medium, Spacing, View};
 

@@ -6,7 +6,7 @@ use super::kind::Recorded;
 use super::lanes::Context;
 use super::timed::{TimedQuantity, has_equilibrium};
 use crate::figure::{Axis, Panel, Points, Series, Shown};
-use crate::run::Quantity;
+use crate::run::{Quantity, Setup};
 
 /// A lane's steps in a plane, joined in their order.
 pub(super) fn steps(context: &Context, lane: usize, points: Points) -> Series {
@@ -20,12 +20,16 @@ pub(super) fn steps(context: &Context, lane: usize, points: Points) -> Series {
     series
 }
 
+/// What velocities are divided by, where masses swing about an equilibrium.
+pub(super) fn omega(setup: &Setup) -> Option<f64> {
+    has_equilibrium(setup).then(|| setup.reference.highest_frequency()).filter(|omega| *omega > 0.0)
+}
+
 pub(super) fn panel(context: &mut Context, lanes: &[usize]) -> Panel {
     let axis = context.axis;
     let setup = context.timeline.setup();
     let recording = context.timeline.focused();
-    let swings = has_equilibrium(setup) && setup.reference.highest_frequency() > 0.0;
-    let omega = if swings { setup.reference.highest_frequency() } else { 1.0 };
+    let (swings, omega) = omega(setup).map_or((false, 1.0), |omega| (true, omega));
     let [across, up] = [Recorded::Position, Recorded::Velocity].map(|kind| TimedQuantity::of(kind, setup, axis).label);
     let mut panel = Panel::new(Axis::new(across), Axis::new(if swings { "v/ω (m)" } else { &up }));
     panel.equal_aspect = swings;

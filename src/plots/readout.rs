@@ -7,7 +7,7 @@ use super::{PlotKind, View, formulas, legend, step_size, theory};
 use crate::analysis::theory::Growth;
 use crate::base::i18n::tr;
 use crate::base::text::number;
-use crate::figure::{Readout, Series};
+use crate::figure::{Listing, Readout, Series};
 use crate::run::{Quantity, Timeline};
 
 /// A factor as it is read aloud: `0.60×`, `180×` or `78,000×`.
@@ -174,6 +174,10 @@ pub(crate) fn describe_step(
     (column, series, index): (usize, &Series, usize),
 ) -> Option<String> {
     let (setup, scenario, recording) = (timeline.setup(), timeline.scenario(), timeline.focused());
+    if series.listing == Listing::None || view.plots_outcomes_in(kind) {
+        let [x, y] = series.points.get(index)?.map(|value| number::pretty(value, 6));
+        return Some(format!("{}\n({x}, {y})", [series.label.as_str(), &series.tag].join(" ").trim_end()));
+    }
     let lane = if series.is_a_quantity { column } else { legend::lane_of(scenario, series)? };
     if matches!(kind.drawer(), Drawer::Formula | Drawer::FormulaPlane) {
         return formulas::describe(timeline, view, kind, (lane, index));
@@ -239,6 +243,11 @@ pub(crate) fn describe_step(
 
 /// What a panel shows, for a screen reader.
 pub(super) fn summary(context: &Context, kind: PlotKind, lanes: &[usize]) -> String {
+    let (scenario, title) = (context.timeline.scenario(), kind.title_for(context.timeline.scenario().system()));
+    if context.is_of_a_family() {
+        let names: Vec<String> = lanes.iter().map(|&lane| scenario.lanes()[lane].name()).collect();
+        return format!("{title}: {}; {}", names.join(", "), super::wording::family(scenario));
+    }
     let one = |&lane: &usize| {
         let state = || [PlotKind::Position, PlotKind::Velocity].map(|kind| value(context, kind, lane)).join(", ");
         let words = context.ending(lane).unwrap_or_else(|| {
@@ -247,10 +256,5 @@ pub(super) fn summary(context: &Context, kind: PlotKind, lanes: &[usize]) -> Str
         format!("{}: {words}", context.label(lane))
     };
     let values = lanes.iter().map(one).collect::<Vec<String>>().join("; ");
-    tr!(
-        plot_at_step_n_values,
-        plot = kind.title_for(context.timeline.scenario().system()),
-        n = context.now.step(),
-        values = values
-    )
+    tr!(plot_at_step_n_values, plot = title, n = context.now.step(), values = values)
 }

@@ -8,7 +8,7 @@ pub(super) fn drawn(scenario: &Scenario, view: &View) -> Figure {
     let mut timeline = Timeline::new(scenario);
     timeline.run_ahead(Budget::UNLIMITED);
     timeline.seek(view.step.unwrap_or(u64::MAX), Budget::UNLIMITED);
-    figure(&timeline, view, &mut Curves::default())
+    figure((&timeline, &Default::default()), view, &mut Curves::default())
 }
 
 fn builtin(name: &str) -> Scenario {
@@ -138,7 +138,7 @@ fn the_true_path_is_sampled_a_slice_at_a_time() {
     timeline.seek(u64::MAX, Budget::UNLIMITED);
     focus(&mut timeline, &view, Budget::UNLIMITED);
     let true_path = |curves: &mut Curves| {
-        let figure = figure(&timeline, &view, curves);
+        let figure = figure((&timeline, &Default::default()), &view, curves);
         figure.columns[0].panels[0].series().find(|series| series.role == Role::Reference).unwrap().points.to_vec()
     };
     let whole = true_path(&mut Curves::default());

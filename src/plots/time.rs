@@ -30,12 +30,16 @@ fn runs_ahead(kind: PlotKind, view: &View, setup: &Setup) -> bool {
 }
 
 /// The automatic range of the time axes. It ends with the curves, unless those are still to grow.
-pub(super) fn range(timeline: &Timeline, view: &View) -> [f64; 2] {
+/// Runs that are compared with this one last until `others`.
+pub(super) fn range(timeline: &Timeline, view: &View, others: Option<f64>) -> [f64; 2] {
     let setup = timeline.setup();
     let span = setup.scenario.span();
     // Even a run of no steps gets the room of one.
     let whole = [span.start, span.end.max(span.start + setup.scenario.dt())];
     let is_cut = matches!(view.medium, Medium::Still | Medium::Handout) && view.step.is_some() && !view.reveal;
+    if let Some(end) = others.filter(|_| !is_cut || timeline.now().step() == setup.scenario.steps()) {
+        return [whole[0], whole[1].max(end)];
+    }
     let lanes = if is_cut { timeline.now() } else { timeline.furthest() }.lanes();
     let have_stopped = lanes.iter().all(|lane| lane.stop().is_some());
     let has_the_truth = view.shown_rows().into_iter().any(|kind| runs_ahead(kind, view, setup));

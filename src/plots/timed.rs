@@ -161,7 +161,12 @@ pub(super) fn panel(context: &mut Context, key: PlotKind, kind: Recorded, lanes:
     }
     // With no true curve and no equation in view, a reader would take the loss for a fault of the methods.
     let wants_the_truth = context.view.is_a_plain_still() && !context.view.hides(super::legend::REFERENCE);
-    if kind == Recorded::Energy && wants_the_truth && lanes.contains(&0) && only_loses_energy(setup) {
+    if kind == Recorded::Energy
+        && wants_the_truth
+        && lanes.contains(&0)
+        && !context.is_of_a_family()
+        && only_loses_energy(setup)
+    {
         panel.add(Layer::Note(tr!(true_energy_only_falls).to_owned(), Ink::Muted));
     }
     if kind == Recorded::EnergyRatio {
@@ -207,7 +212,11 @@ fn y_axis(context: &Context, kind: Recorded, quantity: &TimedQuantity) -> Axis {
             axis.including(1.0)
         }
         Recorded::EnergyRatio => axis.scale(Scale::Log).including(1.0),
-        Recorded::Error if context.is_overlaid && any(Quantity::Error, |error| error > 0.0) => axis.scale(Scale::Log),
+        Recorded::Error
+            if (context.is_overlaid || context.is_of_a_family()) && any(Quantity::Error, |error| error > 0.0) =>
+        {
+            axis.scale(Scale::Log)
+        }
         Recorded::Error => axis.including(0.0).including(ROUND_OFF * 1e3),
         Recorded::Momentum => axis.including(-1e-6).including(1e-6),
         Recorded::Energy if has_equilibrium(context.timeline.setup()) => axis.including(0.0),

@@ -10,6 +10,7 @@ use super::{Family, PlotKind, Words, formulas, scene};
 use crate::base::error::Result;
 use crate::base::i18n::tr;
 use crate::figure::{Axis, Panel, Scale, StepMarks};
+use crate::run::Norm;
 use crate::scenario::Scenario;
 use crate::system::System;
 
@@ -45,6 +46,11 @@ pub(crate) struct View {
     /// What the plot `formula` has along x, where empty means the time, and its curves.
     pub x: String,
     pub y: Vec<String>,
+    /// Draws where each coordinate of a phase plane stands still.
+    pub nullclines: bool,
+    /// The time steps and the norm of a study of errors. With neither, the study chooses its own steps and span.
+    pub dt: Vec<f64>,
+    pub norm: Option<Norm>,
     #[serde(flatten)]
     pub words: Words,
     /// Keeps in a file what is meant for the screen: read-outs, descriptions, and words such as "your dt".
@@ -119,6 +125,9 @@ impl Default for View {
             scene: scene::Options::default(),
             x: String::new(),
             y: Vec::new(),
+            nullclines: false,
+            dt: Vec::new(),
+            norm: None,
             words: Words::default(),
             hints: false,
             medium: Medium::Screen,
@@ -127,9 +136,17 @@ impl Default for View {
 }
 
 impl View {
-    /// What the window first shows of a system.
-    pub(crate) fn opening(system: &System) -> Self {
-        Self { rows: scene::opening_rows(system), ..Self::default() }
+    /// What the window first shows of a scenario.
+    pub(crate) fn opening(scenario: &Scenario) -> Self {
+        let mut rows = scene::opening_rows(scenario.system());
+        rows.retain(|&row| !scenario.is_a_family() || super::runs::is_comparable(row, scenario));
+        Self { rows, ..Self::default() }
+    }
+
+    /// For when the scenario `before` becomes a family, or stops being one. Rows that it opened with follow suit.
+    pub(crate) fn after(self, before: &Scenario, now: &Scenario) -> Self {
+        let follows = before.is_a_family() != now.is_a_family() && self.rows == Self::opening(before).rows;
+        if follows { Self { rows: Self::opening(now).rows, ..self } } else { self }
     }
 
     /// The figure of a scenario when nothing is said about what to plot.
@@ -140,9 +157,12 @@ impl View {
             && system.is_second_order()
             && system.followable.starts_with(&["x", "y"].map(String::from));
         // More shades than this, lying close together, cannot be told apart.
-        let may_share = is_one_method && (2..=3).contains(&lanes.len()) && system.shown_unknowns().is_empty();
+        let may_share = is_one_method
+            && !scenario.is_a_family()
+            && (2..=3).contains(&lanes.len())
+            && system.shown_unknowns().is_empty();
         let (rows, is_overlaid) = match Self::default().rows {
-            _ if scene::is_cloth(system) => (vec![PlotKind::Scene, PlotKind::Drift], false),
+            _ if scene::is_cloth(system) && !scenario.is_a_family() => (vec![PlotKind::Scene, PlotKind::Drift], false),
             _ if is_an_orbit => (vec![PlotKind::Path, PlotKind::Drift], false),
             // With one method there is nothing to rank, and the solution is the picture.
             _ if is_one_method && !system.followable.is_empty() => (vec![PlotKind::Position], may_share),
@@ -163,6 +183,10 @@ impl View {
             )
         };
         let is_usual = || match self.kind {
+            // A family has the colours, unless its one key is along x.
+            kind if scenario.is_a_family() && kind.family() != Family::Study => {
+                self.plots_outcomes_in(self.kind) && scenario.variations().len() == 1 && self.y.len() == 1
+            }
             _ if self.is_a_plain_still()
                 && self.shown_rows().iter().all(is_plain)
                 && scenario.lanes().len() <= if super::quantity_inks(scenario, self).is_empty() { 2 } else { 1 }
@@ -183,6 +207,11 @@ impl View {
         self.kind != PlotKind::Scene && self.overlay.unwrap_or_else(is_usual)
     }
 
+    /// Whether it plots the errors at steps that were asked for, over the whole run.
+    pub(crate) fn has_a_table_of_errors(&self) -> bool {
+        self.kind.is_a_study_of_errors() && (self.norm.is_some() || !self.dt.is_empty())
+    }
+
     pub(super) fn shows_hints(&self) -> bool {
         self.hints || self.medium == Medium::Screen
     }
@@ -199,7 +228,11 @@ impl View {
     /// The kind that a row of `kind` is drawn as.
     pub(crate) fn drawn_as(&self, kind: PlotKind) -> PlotKind {
         match kind {
-            PlotKind::Formula | PlotKind::FormulaPlane if matches!(self.x.trim(), "" | "t") => PlotKind::Formula,
+            PlotKind::Formula | PlotKind::FormulaPlane
+                if matches!(self.x.trim(), "" | "t") && !self.plots_outcomes() =>
+            {
+                PlotKind::Formula
+            }
             PlotKind::Formula => PlotKind::FormulaPlane,
             _ => kind,
         }

@@ -75,8 +75,38 @@ pub(super) fn why_no_energy_ratio(setup: &Setup) -> Option<&'static str> {
     }
 }
 
-/// A scenario's parameters as one line, for the foot of a figure.
+/// The runs of a family, and the values that each key takes.
+pub(crate) fn family(scenario: &Scenario) -> String {
+    let values = |of: &crate::scenario::Variation| {
+        let [first, .., last] = &of.choices[..] else {
+            return format!("{} = {}", scenario.name_of_key(&of.key).0, of.typed());
+        };
+        let all = || of.choices.iter().map(|choice| choice.label()).collect::<Vec<String>>().join(", ");
+        let values = if of.choices.len() > 5 { format!("{} … {}", first.label(), last.label()) } else { all() };
+        format!("{} = {values}", scenario.name_of_key(&of.key).0)
+    };
+    let values: Vec<String> = scenario.variations().iter().map(values).collect();
+    scenario.symbols().rename(&tr!(
+        method_with_remark,
+        method = tr!(n_runs, n = scenario.runs().len()),
+        remark = values.join("; ")
+    ))
+}
+
+/// What all the runs of a scenario share, as one line for the foot of a figure.
 pub(crate) fn parameters(scenario: &Scenario) -> String {
+    let [mut equations, mut numbers] = parameters_of(scenario);
+    for [own_equations, own_numbers] in scenario.runs().iter().skip(1).map(parameters_of) {
+        equations.retain(|part| own_equations.contains(part));
+        numbers.retain(|part| own_numbers.contains(part));
+    }
+    equations.push(scenario.symbols().rename(&numbers.join(", ")));
+    equations.extend(scenario.is_a_family().then(|| family(scenario)));
+    equations.join("; ")
+}
+
+/// One run's equations, and its numbers.
+fn parameters_of(scenario: &Scenario) -> [Vec<String>; 2] {
     let system = scenario.system();
     let mut parts =
         vec![format!("dt = {}", system.amount(parameter(scenario.dt()), "s")), tr!(n_steps, n = scenario.steps())];
@@ -97,7 +127,7 @@ pub(crate) fn parameters(scenario: &Scenario) -> String {
     parts.extend((scenario.precision() == Precision::F32).then(|| "f32".to_owned()));
     let events = scenario.schedule().events().len();
     parts.extend((events > 0).then(|| tr!(events_n, n = events)));
-    equation.into_iter().chain([scenario.symbols().rename(&parts.join(", "))]).collect::<Vec<String>>().join("; ")
+    [equation, parts]
 }
 
 fn add_particles(parts: &mut Vec<String>, model: &Model) {

@@ -8,7 +8,7 @@ use super::{Family, PlotKind, View, formulas, ink, legend};
 use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
 use crate::base::text::{number, plain_text};
-use crate::figure::{self, Figure, Guide, Ink, Layer, LegendPlace, PanelId, Pointer, Series};
+use crate::figure::{self, Figure, Guide, Ink, Layer, LegendPlace, Listing, PanelId, Pointer, Series};
 use crate::scenario::{Scenario, limits};
 
 /// Of notes, names and colours, each.
@@ -230,6 +230,14 @@ fn name_curves(figure: &mut Figure, scenario: &Scenario, view: &View) {
                 [&words.names, &words.colours].map(|entries| for_curve(entries, scenario, (Ink::Text, tag)));
             colours.extend(is_a_quantity.then_some((paint.ink, colour)));
             *tag = name.map_or(tag.clone(), |name| words.set(name));
+        }
+        if let Layer::Series(Series { listing: Listing::Sample(key), label, paint, role, .. }) = layer
+            && *role != figure::Role::Reference
+            && let [name, colour] = [&words.names, &words.colours].map(|entries| entries.get(key))
+        {
+            colours.extend(matches!(paint.ink, Ink::Level { .. }).then_some((paint.ink, colour)));
+            *label = name.map_or_else(|| replace_names(label, &pairs), |name| words.set(name));
+            continue;
         }
         // Of what is drawn in a lane's ink, only its result bears its name.
         let (ink, label, is_a_result) = match layer {

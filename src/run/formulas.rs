@@ -38,6 +38,11 @@ impl FormulaTable {
         self.cells.chunks_exact(self.width)
     }
 
+    /// Those of the formula at this place among the table's.
+    pub(super) fn values(&self, formula: usize) -> impl Iterator<Item = f64> {
+        self.rows().map(move |row| row[2 + formula])
+    }
+
     fn thin(&mut self, steps_in_a_part: f64) {
         let rows: Vec<&[f64]> = self.rows().collect();
         let part = |row: &[f64]| (row[Self::PLACE] / steps_in_a_part).floor();
@@ -166,6 +171,16 @@ impl FormulaRun {
 
     pub(crate) fn table(&self, lane: usize) -> &FormulaTable {
         &self.lanes[lane].1
+    }
+
+    pub(super) fn lanes(&self) -> impl Iterator<Item = &Lane> {
+        self.lanes.iter().map(|(lane, _)| lane)
+    }
+
+    /// Each formula's value on the reference at time `t`, or NaN.
+    pub(super) fn true_values(&self, t: f64) -> Vec<f64> {
+        let row = self.true_row(t).map(|row| row[2..2 + self.formulas.len()].to_vec());
+        row.unwrap_or_else(|| vec![f64::NAN; self.formulas.len()])
     }
 
     /// A formula's place in a row, and what it was compiled to.

@@ -15,7 +15,7 @@ use crate::system::equations::parse_formula;
 const EXACT: &str = "exact ";
 
 /// Makes one name of `bob.x`, and marks the names inside `exact(…)`.
-fn respell(tokens: Vec<Token>) -> Vec<Token> {
+pub(super) fn respell(tokens: Vec<Token>) -> Vec<Token> {
     let mut plain: Vec<Token> = Vec::new();
     let mut brackets: Vec<bool> = Vec::new();
     let mut rest = &tokens[..];
@@ -115,7 +115,11 @@ pub(crate) struct PlotFormula {
 impl PlotFormula {
     /// Errors point into `text`.
     pub(crate) fn new(text: &str, system: &System) -> Result<Self> {
-        let (formula, doubts) = Self::read(text, system)?;
+        let (formula, doubts) =
+            Self::read(text, system).map_err(|error| match super::OutcomeFormula::is_one(text) {
+                true => Error::input(tr!(outcome_is_out_of_place, text = crate::base::error::quote(text))),
+                false => error,
+            })?;
         Doubt::refuse(&doubts, text).map(|()| formula)
     }
 

@@ -20,6 +20,30 @@ pub(crate) struct Setup {
     measured: OnceLock<()>,
 }
 
+/// A [`Setup`] that is made in slices, since its reference may take long.
+#[derive(Debug)]
+pub(crate) struct SetupUnderWay {
+    scenario: Scenario,
+    solving: Option<Box<Solving>>,
+}
+
+impl SetupUnderWay {
+    pub(crate) fn new(scenario: Scenario) -> Self {
+        Self { scenario, solving: None }
+    }
+
+    /// Works on, and gives the setup once it is complete.
+    pub(crate) fn advance(&mut self, budget: Budget) -> Option<Arc<Setup>> {
+        if self.solving.is_some() {
+            let solved = self.solving.take_if(|solving| solving.advance(budget))?;
+            return Some(Setup::with_reference(&self.scenario, solved.finish()));
+        }
+        let (setup, solving) = Setup::within(&self.scenario, budget);
+        self.solving = solving.map(Box::new);
+        self.solving.is_none().then_some(setup)
+    }
+}
+
 impl Setup {
     pub(crate) fn new(scenario: &Scenario) -> Arc<Self> {
         Self::within(scenario, Budget::UNLIMITED).0
@@ -31,6 +55,11 @@ impl Setup {
         let (reference, solving) =
             Reference::within(scenario.system(), scenario.schedule(), scenario.steps(), substeps, budget);
         (Self::with_reference(scenario, reference), solving)
+    }
+
+    /// With a stand-in for a reference that has no closed form.
+    pub(crate) fn at_once(scenario: &Scenario) -> Arc<Self> {
+        Self::within(scenario, Budget::millis(0)).0
     }
 
     /// For a run whose lanes alone are of interest.

@@ -12,7 +12,38 @@ use crate::system::Vector;
 /// Keys that say the same thing two ways, so that setting one removes the other.
 const RIVALS: [[&str; 2]; 3] = [["steps", "duration"], ["stiffness", "omega"], ["pluck", "mode"]];
 
+/// An oscillator's damping is given in one of three ways, so setting one removes the others.
+const WAYS_TO_DAMP: [&str; 3] = ["damping", "oscillator.dashpot", "oscillator.damping_ratio"];
+
+/// Whether two keys, as `--set` takes them, are one.
+pub(crate) fn is_the_same_key(a: &str, b: &str) -> bool {
+    match [a, b].map(super::equations::line_of) {
+        [Some(a), Some(b)] => crate::system::equations::is_the_same_line(a, b),
+        _ => names::same(a, b),
+    }
+}
+
+/// Whether setting the key `a` leaves `b` nothing to say.
+pub(super) fn settles(a: &str, b: &str) -> bool {
+    let are_among =
+        |keys: [&str; 2], rivals: &[&str]| keys.iter().all(|key| rivals.iter().any(|rival| names::same(rival, key)));
+    let [(a_table, a_key), (b_table, b_key)] = [a, b].map(|path| path.rsplit_once('.').unwrap_or(("", path)));
+    let is_a_line = super::equations::line_of(a).is_some();
+    let covers = |all: &str| all.strip_suffix('*').is_some_and(|list| b_table.starts_with(list));
+    is_the_same_key(a, b)
+        || are_among([a, b], &WAYS_TO_DAMP)
+        || (covers(a_table) && names::same(a_key, b_key))
+        || (!is_a_line && names::same(a_table, b_table) && RIVALS.iter().any(|pair| are_among([a_key, b_key], pair)))
+}
+
+/// What an event does. That leaves out its step, which a change of dt moves.
+pub(super) fn doings(event: &dyn TableLike) -> Vec<String> {
+    let keys = event.iter().filter(|(key, _)| !names::same(key, "step"));
+    keys.map(|(key, item)| format!("{key}={}", item.to_string().trim())).collect()
+}
+
 /// A scenario's text while it is being changed. Nothing is checked until the edit ends.
+#[derive(Clone)]
 pub(crate) struct Edit<'a> {
     pub(super) before: &'a Scenario,
     document: DocumentMut,
@@ -31,19 +62,13 @@ impl Scenario {
     }
 
     fn edit_by(&self, writer: Writer, change: impl FnOnce(&mut Edit) -> Result<()>) -> Result<Self> {
-        let document = self.to_toml().parse().map_err(|error: toml_edit::TomlError| Error::input(error.message()))?;
-        let mut edit = Edit { before: self, document };
+        let mut edit = Edit::of(self)?;
         change(&mut edit)?;
-        Self::read(&edit.document.to_string(), None, writer).map_err(Error::unplaced)
+        edit.finish(writer)
     }
 
     /// Without the wind, impulses, grabs and cuts that `source` does not have. Changes of a parameter stay.
     pub(crate) fn without_added_events(&self, source: &Self) -> Result<Self> {
-        // Not its step, which a change of dt moves.
-        let doings = |event: &dyn TableLike| -> Vec<String> {
-            let keys = event.iter().filter(|(key, _)| !names::same(key, "step"));
-            keys.map(|(key, item)| format!("{key}={}", item.to_string().trim())).collect()
-        };
         let mut original: DocumentMut = source.to_toml().parse().unwrap_or_default();
         let events = spelling(original.as_table(), "event").and_then(|key| members(original.get_mut(&key)?));
         let mut own: Vec<Vec<String>> = events.into_iter().flatten().map(|event| doings(event)).collect();
@@ -87,7 +112,7 @@ fn members(item: &mut Item) -> Option<Vec<&mut dyn TableLike>> {
     }
 }
 
-fn number_in(item: &Item) -> Option<f64> {
+pub(super) fn number_in(item: &Item) -> Option<f64> {
     let typed = || item.as_str().and_then(|text| formula::number::evaluate(text).ok());
     item.as_float().or(item.as_integer().map(|integer| integer as f64)).or_else(typed)
 }
@@ -110,13 +135,26 @@ fn put(table: &mut dyn TableLike, name: &str, value: &Value) {
     }
 }
 
-/// An oscillator's damping is given in one of three ways, so setting one removes the others.
+/// Removes the values under `table` whose dotted paths after `prefix` are `unwanted`, and any table that is left empty.
+fn remove_leaves(table: &mut dyn TableLike, prefix: &str, unwanted: &dyn Fn(&str) -> bool) {
+    for key in table.iter().map(|(key, _)| key.to_owned()).collect::<Vec<String>>() {
+        let path = format!("{prefix}{key}");
+        let goes = match table.get_mut(&key).and_then(Item::as_table_like_mut) {
+            Some(inner) => {
+                remove_leaves(inner, &format!("{path}."), unwanted);
+                inner.is_empty()
+            }
+            None => unwanted(&path),
+        };
+        goes.then(|| table.remove(&key));
+    }
+}
+
 fn remove_other_damping(root: &mut Table, path: &str) {
-    const WAYS: [&str; 3] = ["damping", "oscillator.dashpot", "oscillator.damping_ratio"];
-    if !WAYS.iter().any(|way| names::same(way, path)) {
+    if !WAYS_TO_DAMP.iter().any(|way| names::same(way, path)) {
         return;
     }
-    for way in WAYS.into_iter().filter(|way| !names::same(way, path)) {
+    for way in WAYS_TO_DAMP.into_iter().filter(|way| !names::same(way, path)) {
         let home = match way.split_once('.') {
             Some((table, key)) => spelling(root, table)
                 .and_then(|table| root.get_mut(&table)?.as_table_like_mut())
@@ -166,7 +204,20 @@ pub(super) fn set(root: &mut Table, path: &str, value: &Value) -> Result<()> {
     Ok(())
 }
 
-impl Edit<'_> {
+impl<'a> Edit<'a> {
+    pub(super) fn of(before: &'a Scenario) -> Result<Self> {
+        let document = before.to_toml().parse().map_err(|error: toml_edit::TomlError| Error::input(error.message()))?;
+        Ok(Self { before, document })
+    }
+
+    pub(super) fn text(&self) -> String {
+        self.document.to_string()
+    }
+
+    pub(super) fn finish(self, writer: Writer) -> Result<Scenario> {
+        Scenario::read(&self.text(), None, writer).map_err(Error::unplaced)
+    }
+
     /// What was typed, as a TOML value if it is one and as text otherwise, so `1/60` needs no quotes.
     pub(crate) fn typed(text: &str) -> Value {
         let text = text.trim();
@@ -187,10 +238,46 @@ impl Edit<'_> {
     }
 
     pub(crate) fn set(&mut self, path: &str, value: impl Into<Value>) -> Result<()> {
-        if names::same(path, "track") {
+        if let Some((_, key)) = path.split_once('.').filter(|(table, _)| names::same(table, "vary")) {
+            return self.vary(key, value.into());
+        } else if names::same(path, "track") {
             self.fix_drive()?;
         }
+        self.stop_varying(path);
         set(&mut self.document, path, &value.into())
+    }
+
+    fn varied(&mut self) -> Option<&mut dyn TableLike> {
+        spelling(self.document.as_table(), "vary").and_then(|key| self.document.get_mut(&key)?.as_table_like_mut())
+    }
+
+    fn stop_varying(&mut self, path: &str) {
+        let Some(table) = self.varied() else { return };
+        remove_leaves(table, "", &|varied| settles(path, varied));
+        if table.is_empty() {
+            self.remove("vary");
+        }
+    }
+
+    /// Gives `path` a list of values in the table `vary`, in place of any list that it has.
+    pub(super) fn vary(&mut self, path: &str, values: Value) -> Result<()> {
+        let path = path.trim();
+        if let Some(first) = self.before.variation_of(path).and_then(|old| old.choices[0].number)
+            && super::equations::line_of(path).is_some()
+        {
+            self.set(path, first)?;
+        }
+        match self.varied() {
+            Some(table) => {
+                remove_leaves(table, "", &|varied| varied != path && settles(path, varied));
+                table.insert(path, Item::Value(values.decorated(" ", "")));
+            }
+            None => put(self.document.as_table_mut(), "vary", &InlineTable::from_iter([(path, values)]).into()),
+        }
+        if let Some(table) = self.varied() {
+            table.fmt();
+        }
+        Ok(())
     }
 
     pub(crate) fn set_typed(&mut self, path: &str, text: &str) -> Result<()> {

@@ -11,6 +11,7 @@ use super::{LaneSpec, Scenario};
 use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
 use crate::base::text::{self, names};
+use crate::system::equations::ValueList;
 use crate::system::{Equations, System};
 
 fn keys_of_particles() -> impl Iterator<Item = &'static str> {
@@ -29,6 +30,7 @@ pub(super) fn as_formula(value: &Value) -> String {
     match value {
         Value::String(text) => text.value().clone(),
         Value::Float(number) => text::number::exact(*number.value()).trim_end_matches(".0").to_owned(),
+        Value::Array(values) => format!("[{}]", values.iter().map(as_formula).collect::<Vec<String>>().join(", ")),
         other => other.clone().decorated("", "").to_string(),
     }
 }
@@ -85,13 +87,25 @@ pub(super) fn check_lanes(lanes: &[LaneSpec], system: &System) -> Result<()> {
 }
 
 impl Scenario {
+    /// Where these bytes of the equations are in the scenario's text, or else where all of them are.
+    fn place_of_equations(&self, span: &Range<usize>) -> Option<Range<usize>> {
+        let (string, equations) = self.place_of("equations").zip(self.system().as_equations())?;
+        place_in_file(self.to_toml(), &string, equations.text(), span).or(Some(string))
+    }
+
     /// Points at these bytes of the equations.
     pub(crate) fn blame_equations(&self, span: &Range<usize>, error: Error) -> Error {
-        let place = self.place_of("equations").zip(self.system().as_equations());
-        match place.and_then(|(string, equations)| place_in_file(self.to_toml(), &string, equations.text(), span)) {
-            Some(span) => error.at(self.to_toml(), span),
-            None => self.blame_key("equations", error),
-        }
+        self.place_of_equations(span).into_iter().fold(error, |error, span| error.at(self.to_toml(), span))
+    }
+
+    /// The lines that have a list of values, each with its key as `--set` takes it and its places in the scenario's text.
+    pub(super) fn lists_in_equations(&self) -> Vec<ValueList> {
+        let placed = |list: &ValueList| ValueList {
+            key: format!("equations.{}", list.key),
+            values: list.values.clone(),
+            spans: list.spans.each_ref().map(|span| self.place_of_equations(span).unwrap_or(0..0)),
+        };
+        self.system().as_equations().iter().flat_map(|equations| &equations.lists).map(placed).collect()
     }
 
     /// Equations with a time step, and nothing else. Errors point into `text`.
@@ -104,7 +118,8 @@ impl Scenario {
     }
 
     /// This scenario's clock and methods with `text` as its system. Errors point into `text`. Whatever does not suit
-    /// the new equations is left out: a method, what plots follow, the damping, or a later change of a line.
+    /// the new equations is left out: a method, what plots follow, the damping, a later change of a line, or
+    /// the runs that it was compared with.
     pub(crate) fn with_equations(&self, text: &str) -> Result<Self> {
         let equations = Arc::new(Equations::parse(text, 0.0)?);
         let system = System::from(Arc::clone(&equations));
@@ -118,6 +133,8 @@ impl Scenario {
             self.edit(|edit| {
                 let unsuited = [
                     ("title", !has_same_unknowns),
+                    ("vary", !keeps_changes),
+                    ("kept", !keeps_changes),
                     ("track", !is_followable),
                     ("damping", before.is_none() || !has_velocities),
                 ];

@@ -138,9 +138,17 @@ pub(super) fn name_step_sizes(lanes: &mut [LaneSpec], dt: f64) {
 
 impl Scenario {
     /// With one lane for each of `lanes` and each of the step `sizes`, of which the largest must be the scenario's dt.
-    /// An adaptive lane stays one lane.
+    /// An adaptive lane stays one lane. Sizes that do not divide the largest share no grid, and make a family instead.
     pub(crate) fn at_step_sizes(&self, lanes: &[LaneSpec], sizes: &[f64]) -> Result<Self> {
-        let counts = sizes.iter().map(|&size| substeps_for(size, self.dt())).collect::<Result<Vec<u32>>>()?;
+        let Ok(counts) = sizes.iter().map(|&size| substeps_for(size, self.dt())).collect::<Result<Vec<u32>>>() else {
+            let mut sizes = sizes.to_vec();
+            sizes.sort_by(|a, b| b.total_cmp(a));
+            sizes.dedup();
+            return self.edit(|edit| {
+                edit.set_lanes(lanes)?;
+                edit.vary("dt", sizes.into_iter().collect())
+            });
+        };
         let mut all: Vec<LaneSpec> = Vec::new();
         for (lane, count) in lanes.iter().flat_map(|lane| counts.iter().map(move |&count| (lane, count))) {
             let lane =

@@ -21,7 +21,7 @@ pub(crate) const COUPLED_NUMBERS: u64 = 200;
 /// limited by their number times the size of the system.
 pub(crate) const TRIALS: u64 = 10_000_000;
 pub(crate) const TRIAL_WORK: u64 = 20_000_000;
-/// Particles and springs, summed over the copies of the model that `set` events make.
+/// Particles and springs, summed over the copies of the model that `set` events and compared runs make.
 pub(crate) const RETUNED_PARTS: u64 = 2_000_000;
 pub(crate) const KEYS_SET: u64 = 64;
 /// Particles and springs that all the events together go through.
@@ -33,6 +33,8 @@ pub(crate) const COMPILED_OPERATIONS: u64 = 1_000_000;
 pub(crate) const STEP_OPERATIONS: u64 = 1_000_000_000;
 /// The bytes of equations, summed over the copies that `set` events make.
 pub(crate) const REWRITTEN_BYTES: u64 = 2_000_000;
+/// The bytes of a scenario, summed over the runs that are compared.
+pub(crate) const COMPARED_BYTES: u64 = 16_000_000;
 /// Coordinates times the values that rules work out in a step, over all lanes. Each takes 8 bytes.
 pub(crate) const RULE_VALUES: u64 = 50_000_000;
 /// No number may be larger than this, and no mass or time step smaller than its reciprocal.

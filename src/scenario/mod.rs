@@ -4,14 +4,18 @@
 //! text and reads it again. So what runs is always what would be saved, comments included.
 
 mod builtin;
+mod differences;
 mod edit;
 mod equations;
 mod escapes;
 mod events;
+mod family;
+mod kept;
 mod lane_list;
 mod lanes;
 pub(crate) mod limits;
 mod mending;
+mod parameters;
 mod read;
 mod rules;
 mod section;
@@ -27,9 +31,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub(crate) use builtin::{BUILTINS, BuiltinScenario};
-pub(crate) use edit::Edit;
+pub(crate) use edit::{Edit, is_the_same_key};
 pub(crate) use escapes::check as check_escapes;
+pub(crate) use family::{Choice, Variation};
 pub(crate) use lanes::{LaneSpec, Tolerance};
+pub(crate) use parameters::Parameter;
 pub(crate) use read::KEYS;
 pub(crate) use section::{Field, Section};
 pub(crate) use shorthands::DampingForm;
@@ -45,6 +51,8 @@ use crate::methods::rule::Rule;
 use crate::system::{Precision, Schedule, System, TimeSpan};
 
 /// A system, a time step and the methods to run it under. Cloning one is cheap.
+///
+/// One that has `vary` is a family of runs. A [`Run`](crate::Run) of it is the first, and [`Self::with`] chooses another.
 #[derive(Clone, Debug)]
 pub struct Scenario(Arc<Contents>);
 
@@ -70,6 +78,8 @@ struct Contents {
     event_tables: usize,
     has_own_damping: bool,
     mendings: Vec<Warning>,
+    family: Arc<family::Family>,
+    kept: Arc<[Scenario]>,
 }
 
 /// Who wrote a scenario's text, which decides what is forgiven in it.
@@ -121,7 +131,9 @@ impl Scenario {
             escapes::check(document.as_table(), document.raw())?;
         }
         let mut mendings = mending::Mendings::default();
-        let scenario = Self(Arc::new(read::contents(document.as_table(), document.raw(), folder, &mut mendings)?));
+        let root = read::root(document.as_table(), document.raw())?;
+        let contents = read::contents(&root, document.as_table(), document.raw(), folder, &mut mendings)?;
+        let scenario = Self(Arc::new(contents));
         match mendings.refusal.take() {
             Some(refusal) if writer == Writer::User => return Err(refusal),
             Some(refusal) => {
@@ -130,11 +142,16 @@ impl Scenario {
             }
             None => {}
         }
-        // `@dt=` becomes the `@xN` that it stands for, which still holds when dt changes.
-        if scenario.listed_lanes().iter().any(|lane| lane.has_typed_dt) {
+        // `@dt=` becomes the `@xN` that it stands for, which still holds when dt changes. A rule from a file becomes
+        // a part of the text.
+        let is_unwritten = |lane: &LaneSpec| {
+            lane.has_typed_dt
+                || lane.method.rule().is_some_and(|rule| folder.is_some() && !scenario.rules().contains(rule))
+        };
+        if scenario.listed_lanes().iter().any(is_unwritten) {
             return scenario.edit(|edit| edit.set_lanes(scenario.listed_lanes()));
         }
-        Ok(scenario)
+        scenario.with_family(&root)?.with_kept(&root)
     }
 
     /// A built-in scenario, such as `"oscillator"`; `springlab list` names them all.

@@ -30,6 +30,8 @@ pub(crate) const KEYS: &[&str] = &[
     "event",
     "rule",
     "symbols",
+    "vary",
+    "kept",
     "equations",
     "oscillator",
     "chain",
@@ -43,12 +45,7 @@ pub(crate) const KEYS: &[&str] = &[
     "scene",
 ];
 
-pub(super) fn contents(
-    table: &Table,
-    text: &str,
-    folder: Option<&Folder>,
-    mendings: &mut Mendings,
-) -> Result<Contents> {
+pub(super) fn root<'a>(table: &'a Table, text: &'a str) -> Result<Section<'a>> {
     // Before the keys: a newer file is likely to have some that this release does not know.
     if let Some(newer) = table.get("format").filter(|item| item.as_integer().is_some_and(|format| format > FORMAT)) {
         let error = Error::input(tr!(file_has_a_newer_format));
@@ -57,30 +54,43 @@ pub(super) fn contents(
     if table.is_empty() {
         return Err(Error::input(tr!(the_scenario_is_empty)));
     }
-    let root = Section::new(table, (text, None), KEYS)?;
+    Section::new(table, (text, None), KEYS)
+}
+
+/// One run, without regard to `vary` and `kept`.
+pub(super) fn contents(
+    root: &Section,
+    table: &Table,
+    text: &str,
+    folder: Option<&Folder>,
+    mendings: &mut Mendings,
+) -> Result<Contents> {
     root.get("format", |field| field.whole(1, FORMAT as u64))?;
-    let dt = root.require("dt", Field::positive)?;
+    let dt = match super::family::first_dt(root, text)? {
+        Some(dt) if root.item("dt").is_none() => dt,
+        _ => root.require("dt", Field::positive)?,
+    };
     let precision = root.get("precision", |field| field.choice(&[("f64", Precision::F64), ("f32", Precision::F32)]))?;
     let precision = precision.unwrap_or_default();
-    let rules = rules::read(&root, text)?;
-    let equations = super::equations::read(&root, text, mendings)?.map(System::from);
+    let rules = rules::read(root, text)?;
+    let equations = super::equations::read(root, text, mendings)?.map(System::from);
     let line_up = equations.as_ref().map_or(Builtin::DEFAULT, Builtin::line_up_for_equations);
-    let listed = lane_list::read(&root, line_up, precision, &lane_list::Sources { rules: &rules, folder, dt })?;
+    let listed = lane_list::read(root, line_up, precision, &lane_list::Sources { rules: &rules, folder, dt })?;
     let equal_cost = root.get("equal_cost", Field::flag)?.unwrap_or(false);
     let check_load = |lanes, load| lane_list::check_load(lanes, load).map_err(|error| root.blame_key("methods", error));
     // The largest cloth takes most of a second to build, so it is weighed first. Equal cost may merge lanes.
-    if let Some(load) = shorthands::cloth_load(&root).filter(|_| !equal_cost) {
+    if let Some(load) = shorthands::cloth_load(root).filter(|_| !equal_cost) {
         check_load(&listed, load)?;
     }
 
-    let system = equations.map_or_else(|| system::read(&root).map(System::from), Ok)?;
+    let system = equations.map_or_else(|| system::read(root).map(System::from), Ok)?;
     super::equations::check_lanes(&listed, &system).map_err(|error| root.blame_key("methods", error))?;
     let (events, typed_end, damping_form) = match &system.kind {
         SystemKind::Particles(model) => {
-            let damping_form = shorthands::oscillator_damping(&root, model)?.map(|(form, _)| form);
-            (events::read(&root, table, text, model)?, None, damping_form)
+            let damping_form = shorthands::oscillator_damping(root, model)?.map(|(form, _)| form);
+            (events::read(root, table, text, model)?, None, damping_form)
         }
-        SystemKind::Equations(equations) => (events::of_equations(&root, equations, mendings)?, equations.end, None),
+        SystemKind::Equations(equations) => (events::of_equations(root, equations, mendings)?, equations.end, None),
     };
     let schedule = Schedule::new(system.start_time, dt, events);
     root.either("duration", "steps")?;
@@ -105,14 +115,16 @@ pub(super) fn contents(
     let event_tables = root.count("event");
     let has_own_damping = system.damping != root.get("damping", Field::number)?.unwrap_or(0.0);
     let title = root.get("title", Field::text)?.filter(|title| !title.trim().is_empty()).map(str::to_owned);
-    let symbols = super::symbols::read(&root, &system)?;
+    let symbols = super::symbols::read(root, &system)?;
     let places = KEYS.iter().filter_map(|&key| Some((key, root.item(key)?.span()?))).collect();
     let text = text.to_owned();
-    let scene = scene(&root)?;
+    let scene = scene(root)?;
     Ok(Contents {
         event_tables,
         has_own_damping,
         mendings: Vec::new(),
+        family: Default::default(),
+        kept: Default::default(),
         text,
         title,
         dt,

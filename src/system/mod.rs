@@ -114,6 +114,11 @@ impl System {
         self.as_equations().into_iter().flat_map(|equations| equations.motion())
     }
 
+    /// The typed lines that set no plain number, as plain text.
+    pub(crate) fn typed_lines(&self) -> &[String] {
+        self.as_equations().map_or(&[], |equations| &equations.formula_lines)
+    }
+
     /// Its own names, to suggest in place of one that it lacks.
     pub(crate) fn variable_names(&self) -> Vec<String> {
         match &self.kind {

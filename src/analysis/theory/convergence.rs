@@ -18,7 +18,7 @@ use crate::system::{Precision, State, TimeSpan};
 /// The most steps in the finest run, times the cost of a step. One oscillator's costs 4.
 const WORK: u64 = 1 << 19;
 /// Below this `|λ|·dt` a step is short: each term of its error is well below the one before.
-const SHORT_STEP: f64 = 0.5;
+pub(super) const SHORT_STEP: f64 = 0.5;
 /// Runs with a larger `|λ|·dt` than this are shown only if they are the scenario's own, or bear on an order.
 const LONGEST_SHOWN: f64 = 2.0;
 /// While a slope has not settled, the study starts again on a part of its motion that is this many times shorter, so
@@ -262,11 +262,21 @@ fn first_motion(reference: &Reference, covered: TimeSpan) -> f64 {
     if rests(soon) { bisect([soon, covered.end], rests) } else { covered.start }
 }
 
+/// How fast the system swings or grows, and how fast it decays.
+fn rates(setup: &Setup) -> [f64; 2] {
+    let (system, reference) = (setup.scenario.system(), &setup.reference);
+    let omega = reference.highest_frequency().max(reference.fastest_growth()).max(system.forcing_frequency);
+    [omega, reference.fastest_rate().unwrap_or_else(|| Modes::at_start(setup).highest.friction())]
+}
+
+pub(super) fn fastest_rate(setup: &Setup) -> f64 {
+    crate::numerics::largest(rates(setup))
+}
+
 /// The part of the run to study, why not all of it, and the system's fastest rate.
 fn choose_span(setup: &Setup, covered: TimeSpan, first_motion: f64, most_steps: f64) -> (TimeSpan, Option<Cut>, f64) {
     let (scenario, reference) = (&setup.scenario, &setup.reference);
-    let omega = reference.highest_frequency().max(reference.fastest_growth()).max(scenario.system().forcing_frequency);
-    let friction = reference.fastest_rate().unwrap_or_else(|| Modes::at_start(setup).highest.friction());
+    let [omega, friction] = rates(setup);
     // A first-order method is off by about (ω·span)²/(2·steps). Its slope shows once that is a few per cent. A decay needs
     // four runs of short steps, the last with |λ|·dt under 1/32.
     let affordable = ((most_steps / 32.0).sqrt() / omega).min(most_steps / 128.0 / friction);

@@ -2,12 +2,13 @@
 //!
 //! A [`Probe`] steps one linear [`Mode`] from basis states and reads the theory off the resulting
 //! matrix. [`Modes`] reduces a scenario to the modes that decide its stability. [`Convergence`] runs
-//! the scenario itself at ever smaller steps.
+//! the scenario itself at ever smaller steps, and an [`ErrorTable`] at the steps that were asked for.
 
 mod convergence;
 
 #[cfg(test)]
 mod equation_tests;
+mod error_table;
 mod findings;
 mod growth;
 mod ladder;
@@ -32,6 +33,7 @@ mod tests;
 mod verdict_tests;
 
 pub(crate) use convergence::Convergence;
+pub(crate) use error_table::{ErrorRow, ErrorTable, step_sizes};
 pub(crate) use findings::{Finding, Findings};
 pub(crate) use growth::{Growth, checked_verdict};
 pub(crate) use map::{Plane, StabilityMap};

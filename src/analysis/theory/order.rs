@@ -28,7 +28,7 @@ pub(crate) struct ErrorSample {
 }
 
 impl ErrorSample {
-    fn is_above_noise(&self, times: f64) -> bool {
+    pub(super) fn is_above_noise(&self, times: f64) -> bool {
         self.error == f64::INFINITY || self.error > times * self.round_off.max(self.reference_error)
     }
 }

@@ -71,6 +71,7 @@ impl ExportDialog {
         if let Some(kind) = self.kind.filter(|&kind| kind != view.kind) {
             view.kind = kind;
             view.overlay = None;
+            view.norm = view.norm.or(kind.is_a_study_of_errors().then_some(crate::run::Norm::Max));
         }
         if !self.at_cursor && view.kind != PlotKind::Scene {
             view.step = None;

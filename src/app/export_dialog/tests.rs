@@ -39,7 +39,7 @@ fn the_file_has_its_own_type_and_no_read_outs_unless_it_is_as_on_screen() {
     window.click("As on screen");
     assert!(previewed(&mut window).columns[0].readout.is_some());
     let session = &window.app().session;
-    assert!(!crate::plots::figure(session.timeline(), &session.view, &mut Default::default()).typography.is_serif);
+    assert!(!crate::plots::figure(session.runs(), &session.view, &mut Default::default()).typography.is_serif);
 }
 
 #[test]

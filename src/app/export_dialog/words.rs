@@ -45,14 +45,15 @@ impl ExportDialog {
         let formulas =
             plots::quantity_inks(scenario, &self.view(view)).into_iter().map(|(text, ink)| (text.clone(), text, ink));
         let reference = ("reference".to_owned(), tr!(the_reference_curve).to_owned(), Ink::Reference);
-        let curves: Vec<(String, String, Ink)> = lanes.chain(formulas).chain([reference]).collect();
+        let own = lanes.chain(formulas).chain([reference]).map(|(key, name, ink)| (key, name, Some(ink)));
+        let curves: Vec<(String, String, Option<Ink>)> = own.chain(plots::named_runs(scenario)).collect();
         let words = &mut view.words;
         for (key, usual, ink) in curves {
             ui.horizontal(|ui| {
                 let chosen = words.colours.get(&key).and_then(|colour| Words::colour(colour).ok());
-                let mut colour = chosen.unwrap_or(Theme::Light.colour(ink).rgb);
-                if ui.color_edit_button_srgb(&mut colour).accessible_name(tr!(colour_of_curve, curve = usual)).changed()
-                {
+                let mut colour = chosen.unwrap_or(Theme::Light.colour(ink.unwrap_or(Ink::Muted)).rgb);
+                let button = ui.add_enabled_ui(ink.is_some(), |ui| ui.color_edit_button_srgb(&mut colour)).inner;
+                if button.accessible_name(tr!(colour_of_curve, curve = usual)).changed() {
                     let [red, green, blue] = colour;
                     words.colours.insert(key.clone(), format!("#{red:02x}{green:02x}{blue:02x}"));
                 }

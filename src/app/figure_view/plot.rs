@@ -8,7 +8,7 @@ use egui_plot::{HoverPosition, Line, MarkerShape, Plot, PlotBounds, PlotPoint, P
 
 use super::paint::{self, colour};
 use super::{Describe, Gesture};
-use crate::figure::{Frame, Item, Marker, Panel, Point, Role, Series};
+use crate::figure::{Frame, Item, Marker, Panel, Point, Series};
 
 /// The plot reaches this far past the frame, in points, so that a dot on the edge is drawn whole.
 const OVERHANG: f32 = 5.0;
@@ -103,7 +103,7 @@ impl<'a> PanelPlot<'a> {
             let page = self.frame.page(point);
             self.frame.rect.grown(1.0).contains(page) && paint::position(self.origin, page).distance(pointer) <= REACH
         };
-        let measured = self.panel.series().filter(|series| series.role == Role::Measured);
+        let measured = self.panel.series().filter(|series| series.is_computed());
         let near = |series: &'a Series| {
             series
                 .shown_points()

@@ -13,7 +13,7 @@ use crate::document::export::{self, Output, StepsFormat};
 use crate::document::lesson::{self, Edition, HandoutFormat, Parcel};
 use crate::document::{Experiment, FigureSettings};
 use crate::figure::{BYTE_ORDER_MARK, FontFile, Format};
-use crate::run::Simulation;
+use crate::run::Setup;
 use crate::scenario::Scenario;
 
 #[derive(Serialize, Deserialize)]
@@ -97,12 +97,13 @@ impl FileJob {
                 Ok(out.write_all(&export::render(&scenario, &settings, *output, progress)?)?)
             }
             Self::Steps { scenario, layout } => export::write_steps(
-                &mut Simulation::new(&Scenario::from_stored(scenario)?),
+                &Setup::new(&Scenario::from_stored(scenario)?),
                 *layout,
                 export::Rows::ALL,
                 out,
                 progress,
-            ),
+            )
+            .map(drop),
         }
     }
 }

@@ -159,7 +159,7 @@ fn the_students_dots_lie_over_the_method_with_their_difference_beneath() {
     choose(&mut window, "explicit-euler");
     window.finish_marking();
     let run = window.app().viewed();
-    let mut figure = crate::plots::figure(run.timeline(), &run.view, &mut Default::default());
+    let mut figure = crate::plots::figure(run.runs(), &run.view, &mut Default::default());
     crate::plots::overlay(&mut figure, run.scenario(), &run.view, &run.page.data);
     let [position, _, difference] = &figure.columns[0].panels[..] else { panic!("three rows") };
     assert_eq!(position.series().last().unwrap().label, "your data");

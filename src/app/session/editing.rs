@@ -35,6 +35,10 @@ impl Session {
         self.gesture == Some(gesture)
     }
 
+    pub(crate) fn has_a_gesture(&self) -> bool {
+        self.gesture.is_some()
+    }
+
     pub(crate) fn end_gesture(&mut self, gesture: Id) {
         self.gesture.take_if(|current| *current == gesture);
     }
@@ -42,6 +46,7 @@ impl Session {
     fn switch(&mut self, scenario: &Scenario) {
         let old = self.scenario().clone();
         self.timeline.change(scenario, Budget::millis(REFERENCE_BUDGET));
+        self.view = std::mem::take(&mut self.view).after(&old, scenario);
         let same_time = scenario.schedule().time(self.target) == old.schedule().time(self.target);
         let target = if same_time { self.target } else { scenario.schedule().step_at(self.clock) };
         self.target = target.min(scenario.steps());

@@ -10,17 +10,21 @@ use super::history::{History, Provenance};
 use crate::base::progress::Budget;
 use crate::document::lesson::Beat;
 use crate::document::{Experiment, FigureSettings, Origin};
-use crate::plots::{self, View};
+use crate::plots::{self, Comparison, View};
 use crate::run::Timeline;
 use crate::scenario::Scenario;
 
 /// Milliseconds from the start of a frame after which no more stepping begins, so that there is time to draw.
 const FRAME_BUDGET: u64 = 5;
+/// Milliseconds of a frame after which no more of the compared runs is begun.
+const COMPARISON_BUDGET: u64 = if cfg!(debug_assertions) { 100 } else { 9 };
 /// Milliseconds of a frame that go to the reference.
 pub(crate) const REFERENCE_BUDGET: u64 = 2;
 
 pub(crate) struct Session {
     timeline: Timeline,
+    /// The runs of a family, and the kept ones.
+    comparison: Comparison,
     pub view: View,
     /// The title, the style and the size of an export. Its own view is not used.
     pub page: FigureSettings,
@@ -49,11 +53,12 @@ pub(crate) struct Session {
 impl Session {
     pub(crate) fn new(experiment: Experiment) -> Self {
         let Experiment { scenario, origin, settings } = experiment;
-        let opening = || View { step: Some(0), ..View::opening(scenario.system()) };
+        let opening = || View { step: Some(0), ..View::opening(&scenario) };
         let mut page = settings.unwrap_or_else(|| FigureSettings { view: opening(), ..FigureSettings::default() });
         let view = std::mem::take(&mut page.view);
         let mut session = Self {
             timeline: Timeline::within(&scenario, Budget::millis(REFERENCE_BUDGET)),
+            comparison: Comparison::with_drafts(),
             view,
             page,
             inspecting: false,
@@ -117,6 +122,15 @@ impl Session {
         &self.timeline
     }
 
+    /// All that a figure is made from.
+    pub(crate) fn runs(&self) -> (&Timeline, &Comparison) {
+        (&self.timeline, &self.comparison)
+    }
+
+    pub(crate) fn comparison(&self) -> &Comparison {
+        &self.comparison
+    }
+
     pub(crate) fn scenario(&self) -> &Scenario {
         self.timeline.scenario()
     }
@@ -148,6 +162,12 @@ impl Session {
     /// A frame's bounded share of work. True while there is more.
     pub(crate) fn work(&mut self) -> bool {
         self.view.step = Some(self.target);
+        let has_more = self.work_on_the_live_run();
+        let budget = Budget::millis(COMPARISON_BUDGET);
+        self.comparison.advance(self.timeline.scenario(), &self.view, budget).is_some() || has_more
+    }
+
+    fn work_on_the_live_run(&mut self) -> bool {
         if self.has_changed && self.frame.is_spent() {
             return true;
         }

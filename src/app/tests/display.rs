@@ -21,7 +21,7 @@ fn on_a_phone_a_drag_scrolls_the_lanes_and_does_not_pan_them() {
 fn the_preview_of_a_whole_run_reads_out_its_end_wherever_the_cursor_is() {
     let mut window = Window::new();
     let app = window.app();
-    let figure = crate::plots::figure(app.session.timeline(), &Default::default(), &mut app.stage.curves);
+    let figure = crate::plots::figure(app.session.runs(), &Default::default(), &mut app.stage.curves);
     assert_eq!((app.session.step(), figure.columns[0].readout.as_ref().unwrap().values[0][0].as_str()), (0, "+180×"));
 }
 
@@ -56,7 +56,7 @@ fn the_pointer_reads_out_a_step_and_the_legend_hides_a_curve() {
     window.0.get_by_label("Hide or show analytic").click();
     window.0.run();
     let app = window.app();
-    let figure = crate::plots::figure(app.session.timeline(), &app.session.view, &mut app.stage.curves);
+    let figure = crate::plots::figure(app.session.runs(), &app.session.view, &mut app.stage.curves);
     assert!(figure.columns[0].panels[1].series().map(|series| series.points.is_empty()).eq([true, false]));
 }
 

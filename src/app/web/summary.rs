@@ -21,7 +21,7 @@ pub(super) fn summary(
     lines.extend(session.scenario().title().map(str::to_owned));
     lines.push(format!("{} {}", tr!(step), session.timeline().now().step()));
     if session.view.kind.family() != Family::Study && !lessons.is_asking(session) {
-        let figure = plots::figure(session.timeline(), &session.view, curves);
+        let figure = plots::figure(session.runs(), &session.view, curves);
         lines.extend(figure.panels().map(|(_, panel)| panel.summary.clone()));
     }
     lines.join("\n")

@@ -82,6 +82,11 @@ pub(crate) fn parameter(value: f64) -> String {
     symbolic(value).unwrap_or_else(|| pretty(value, 4))
 }
 
+/// A value that names a run: [`symbolic`] where it can be, whole if someone could have typed it, or else to four digits.
+pub(crate) fn label(value: f64) -> String {
+    symbolic(value).unwrap_or_else(|| pretty(value, if rounded(value, 10) == value { 10 } else { 4 }))
+}
+
 /// The shortest text that reads back to the same bits.
 pub(crate) fn exact(value: f64) -> String {
     ryu::Buffer::new().format(value).trim_end_matches(".0").to_owned()

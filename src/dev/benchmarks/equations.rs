@@ -51,7 +51,7 @@ fn compare(name: &str, plain: impl Fn() -> f64) -> Result<()> {
 /// From the edit to the figure, as in the window; and the reference, which follows in slices.
 fn slider(name: &str, key: &str, dt: &str) -> Result<()> {
     let scenario = builtin(name, &[("dt", dt), ("steps", "10000")])?;
-    let view = View::opening(scenario.system());
+    let view = View::opening(&scenario);
     let mut timeline = Timeline::new(&scenario);
     let mut curves = Curves::default();
     let mut values = (0..).map(|count: u8| 9.0 + 0.01 * f64::from(count));
@@ -63,7 +63,7 @@ fn slider(name: &str, key: &str, dt: &str) -> Result<()> {
     let time = median(41, || {
         change(&mut timeline)?;
         timeline.run_ahead(Budget::UNLIMITED);
-        Ok(plots::figure(&timeline, &view, &mut curves))
+        Ok(plots::figure((&timeline, &Default::default()), &view, &mut curves))
     })?;
     report(&format!("{name}: a slider redraws four lanes of 10,000 steps"), time, "ms");
     change(&mut timeline)?;

@@ -20,7 +20,7 @@ struct Window(egui::Context, App);
 impl Window {
     fn new(scenario: Scenario, step: Option<u64>) -> Self {
         let ctx = egui::Context::default();
-        let view = View { step, ..View::opening(scenario.system()) };
+        let view = View { step, ..View::opening(&scenario) };
         let settings = Some(FigureSettings { view, ..FigureSettings::default() });
         let app = App::new(&ctx, "", Some(Experiment { settings, ..Experiment::of(scenario) }), None);
         Self(ctx, app)
@@ -75,7 +75,7 @@ pub(super) fn slider(_: &Path) -> Result<()> {
         damping += 0.001;
         timeline.change(&scenario.edit(|edit| edit.set("damping", damping))?, Budget::UNLIMITED);
         timeline.seek(u64::MAX, Budget::UNLIMITED);
-        Ok(plot.then(|| plots::figure(&timeline, &View::default(), &mut curves)))
+        Ok(plot.then(|| plots::figure((&timeline, &Default::default()), &View::default(), &mut curves)))
     };
     report("edit the scenario and recompute five lanes of 10,000 steps", median(101, || recompute(false))?, "ms");
     report("  and remake every curve", median(101, || recompute(true))?, "ms");

@@ -13,7 +13,7 @@ use crate::figure::{BYTE_ORDER_MARK, Format};
 use crate::plots::{PlotKind, View};
 use crate::scenario::Scenario;
 
-/// Steps in the table of the whole run; a longer run has every Nth.
+/// Steps in the table of all the runs; a longer run has every Nth.
 const MOST_STEPS: u64 = 100_000;
 
 const SCENARIO_FILE: &str = "scenario.toml";
@@ -68,9 +68,9 @@ pub(crate) fn bundle(
         }
     }
     let mut table = Vec::new();
-    let every = scenario.steps().div_ceil(MOST_STEPS).max(1);
+    let every = scenario.runs().iter().map(Scenario::steps).sum::<u64>().div_ceil(MOST_STEPS).max(1);
     write_steps(
-        &mut crate::run::Simulation::new(scenario),
+        &crate::run::Setup::new(scenario),
         StepsFormat::Csv,
         Rows { every, ..Rows::ALL },
         &mut table,

@@ -6,7 +6,8 @@ use crate::base::i18n::Lang;
 use crate::base::text::number::exact;
 use crate::document::{FigureSettings, Origin};
 use crate::plots::{Font, PlotKind, View, Words};
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, Variation};
+use crate::system::Setting;
 
 /// The words after `springlab`.
 #[derive(Clone, Debug, PartialEq)]
@@ -58,10 +59,25 @@ pub(crate) fn command(
         Some(value) => words.extend([format!("--{name}"), value]),
         None => {}
     };
-    for (key, value) in changes {
+    for (key, value) in changes.iter().filter(|(key, _)| key.split('.').next() != Some("vary")) {
         flag("set", Some(format!("{key}={value}")));
     }
+    // Lists in the equations are among the changes already.
+    let is_listed = |of: &&Variation| !of.key.starts_with("equations.") || of.choices[0].number.is_none();
+    if changes.iter().any(|(key, _)| key.split('.').next() == Some("vary")) {
+        for of in scenario.variations().iter().filter(is_listed) {
+            flag("vary", Some(format!("{}={}", of.key, of.typed().replace(", ", ","))));
+        }
+    }
+    if settings.view.has_a_table_of_errors() {
+        settings.view.dt.iter().for_each(|&dt| flag("dt", Some(exact(dt))));
+        flag("norm", Some(settings.view.norm.unwrap_or_default().id().to_owned()));
+    }
     view_flags(&settings.view, &View::usual(scenario), &mut flag);
+    flag(
+        "nullclines",
+        (settings.view.nullclines && settings.view.check_nullclines(scenario).is_ok()).then(String::new),
+    );
     word_flags(&settings.view.words, &mut flag);
     flag("style", Some(settings.style.id().to_owned()).filter(|_| settings.style != Default::default()));
     flag("size", settings.size.map(|size| size.to_string()));
@@ -79,7 +95,7 @@ fn view_flags(view: &View, usual: &View, flag: &mut impl FnMut(&str, Option<Stri
     let has_formulas = view.shown_rows().contains(&view.drawn_as(PlotKind::Formula));
     let range = |[low, high]: [f64; 2]| format!("{}:{}", exact(low), exact(high));
     // Formulas alone would choose the kind.
-    flag("kind", (view.kind != PlotKind::Lanes || has_formulas).then(|| view.kind.key()));
+    flag("kind", (view.kind != PlotKind::Lanes || has_formulas || view.nullclines).then(|| view.kind.key()));
     let start = if view.kind == PlotKind::Lanes && view.axis.is_none() { usual } else { &default };
     let has_own_rows = view.rows != start.rows
         || (view.overlay.is_none() && start.overlay.is_some())
@@ -160,8 +176,16 @@ pub(crate) fn changes(source: &Scenario, scenario: &Scenario) -> Option<Vec<(Str
     let before: std::collections::HashSet<(String, String)> = all(source)?.into_iter().collect();
     let changes: Vec<(String, String)> = all(scenario)?.into_iter().filter(|leaf| !before.contains(leaf)).collect();
     // A slider changes one line of the equations, and so does its flag.
-    let lines = scenario.system().settings.iter().filter(|setting| !source.system().settings.contains(setting));
-    let lines = lines.map(|setting| (format!("equations.{}", setting.key), exact(setting.value)));
+    let line = |scenario: &Scenario, setting: &Setting| {
+        let key = format!("equations.{}", setting.key);
+        let value = scenario.variation_of(&key).map_or_else(|| exact(setting.value), |of| format!("[{}]", of.typed()));
+        (key, value)
+    };
+    let lines_of = |scenario: &Scenario| {
+        scenario.system().settings.iter().map(|setting| line(scenario, setting)).collect::<Vec<_>>()
+    };
+    let old_lines = lines_of(source);
+    let lines = lines_of(scenario).into_iter().filter(|line| !old_lines.contains(line));
     let by_line: Vec<(String, String)> =
         changes.iter().filter(|(key, _)| key != "equations").cloned().chain(lines).collect();
     let rebuilds = |changes: &Vec<(String, String)>| {

@@ -2,13 +2,15 @@
 
 mod bundle;
 mod command;
+mod errors;
 mod preparation;
 mod render;
 mod steps;
 
 pub(crate) use bundle::{bundle, check_bundle_folder, for_excel};
 pub(crate) use command::{PlotCommand, changes, command};
+pub(crate) use errors::{ErrorsFormat, markdown};
 pub(crate) use preparation::{Preparation, listed, refuse_if_empty, warnings};
 pub use render::plot_svg;
-pub(crate) use render::{Output, figure, prepared, render, render_and_inspect};
+pub(crate) use render::{Output, prepared, render, render_and_inspect};
 pub(crate) use steps::{Rows, StepsFormat, write_steps};

@@ -2,18 +2,20 @@
 
 use std::sync::Arc;
 
+use crate::analysis::theory::ErrorTable;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::tr;
 use crate::base::progress::{Budget, Progress};
 use crate::document::FigureSettings;
-use crate::figure::{Drawing, Figure, Format, Item, Layer, Look, beyond_pdflatex};
+use crate::figure::{Drawing, Figure, Format, Item, Layer, Listing, Look, beyond_pdflatex};
 use crate::plots::studies::Studies;
-use crate::plots::{self, Curves, Family, Font, Medium, View};
+use crate::plots::{self, Comparison, Curves, Family, Font, Medium, View};
 use crate::run::{Setup, Timeline};
 
 pub(crate) struct Preparation {
     timeline: Timeline,
     curves: Curves,
+    comparison: Comparison,
     studies: Studies,
     /// The keys of the curves in the last figure, whether or not they were hidden.
     curve_keys: Vec<String>,
@@ -24,6 +26,7 @@ impl Preparation {
         Self {
             timeline: Timeline::start(setup),
             curves: Curves::default(),
+            comparison: Comparison::default(),
             studies: Studies::default(),
             curve_keys: Vec::new(),
         }
@@ -58,7 +61,12 @@ impl Preparation {
         let is_done = (timeline.furthest().step() == end || timeline.seek(end, budget))
             && timeline.seek(cursor, budget)
             && plots::focus(timeline, view, budget);
-        (!is_done).then(|| timeline.furthest().step() as f32 / end.max(1) as f32)
+        match is_done {
+            true => self.comparison.advance(timeline.scenario(), view, budget),
+            false => {
+                Some(timeline.furthest().step() as f32 / end.max(1) as f32 / timeline.scenario().runs().len() as f32)
+            }
+        }
     }
 
     /// Does all the work that is left.
@@ -66,7 +74,17 @@ impl Preparation {
         while let Some(fraction) = self.advance(view, Budget::millis(30)) {
             progress.report(fraction)?;
         }
-        Ok(())
+        self.studies.table(view).transpose().map(drop).map_err(Error::clone)
+    }
+
+    /// The finished table of errors that the view plots, if it plots one.
+    pub(crate) fn table(&self, view: &View) -> Option<&ErrorTable> {
+        self.studies.table(view)?.ok()
+    }
+
+    /// What a user should be told about the runs of a family.
+    pub(crate) fn warnings_of_runs(&self) -> Vec<String> {
+        self.comparison.warnings()
     }
 
     /// Moves the cursor of a finished run, for the next frame of an animation.
@@ -89,10 +107,13 @@ impl Preparation {
         let scenario = self.timeline.scenario();
         let mut figure = match view.kind.family() {
             Family::Study => self.studies.figure(self.timeline.setup(), view),
-            _ => plots::figure(&self.timeline, view, &mut self.curves),
+            _ => plots::figure((&self.timeline, &self.comparison), view, &mut self.curves),
         };
         plots::overlay(&mut figure, scenario, view, &settings.data);
-        let curves = figure.panels().flat_map(|(_, panel)| panel.series()).filter(|series| !series.label.is_empty());
+        let curves = figure
+            .panels()
+            .flat_map(|(_, panel)| panel.series())
+            .filter(|series| !series.label.is_empty() && series.listing != Listing::None);
         self.curve_keys = curves.map(|series| plots::curve_key(scenario, view, series)).collect();
         for panel in figure.panels_mut() {
             panel.layers.retain(|layer| !matches!(layer, Layer::Series(series) if series.hidden));

@@ -45,11 +45,6 @@ pub(crate) fn prepared(scenario: &Scenario, settings: &FigureSettings, progress:
     Ok(preparation)
 }
 
-/// The finished figure, in the language of this thread.
-pub(crate) fn figure(scenario: &Scenario, settings: &FigureSettings, progress: &Progress) -> Result<Figure> {
-    Ok(prepared(scenario, settings, progress)?.figure(settings))
-}
-
 impl Preparation {
     /// The figure that a file is made from, unless that would be empty.
     pub(super) fn figure_for(&mut self, settings: &FigureSettings, output: Output) -> Result<Figure> {
@@ -81,7 +76,7 @@ pub(crate) fn render(
     output: Output,
     progress: &Progress,
 ) -> Result<Vec<u8>> {
-    render_and_inspect(scenario, settings, output, progress, |_| {})
+    render_and_inspect(scenario, settings, output, progress, |_, _| {})
 }
 
 /// Renders a figure, and shows a still one to `inspect` before it is written.
@@ -90,7 +85,7 @@ pub(crate) fn render_and_inspect(
     settings: &FigureSettings,
     output: Output,
     progress: &Progress,
-    inspect: impl FnOnce(&Figure),
+    inspect: impl FnOnce(&Figure, &Preparation),
 ) -> Result<Vec<u8>> {
     // A bad size is refused before the run, not after it.
     let sheet = settings.page().sheet(&Figure::default())?;
@@ -102,7 +97,8 @@ pub(crate) fn render_and_inspect(
             animate(scenario, settings, progress)
         }
         _ => {
-            let figure = prepared(scenario, settings, progress)?.figure_for(settings, output).inspect(inspect)?;
+            let mut preparation = prepared(scenario, settings, progress)?;
+            let figure = preparation.figure_for(settings, output).inspect(|figure| inspect(figure, &preparation))?;
             encode(&figure, scenario, settings, output)
         }
     })?;
@@ -129,7 +125,11 @@ fn animate(scenario: &Scenario, settings: &FigureSettings, progress: &Progress) 
     view.reveal = false;
     view.medium = Medium::Animation;
     let has_usual_rows = view.rows == View::default().rows || view.rows == View::usual(scenario).rows;
-    if view.kind == PlotKind::Lanes && has_usual_rows && !view.rows.contains(&PlotKind::Scene) {
+    if view.kind == PlotKind::Lanes
+        && has_usual_rows
+        && !scenario.is_a_family()
+        && !view.rows.contains(&PlotKind::Scene)
+    {
         view.rows.insert(0, PlotKind::Scene);
     }
     let mut preparation = prepared(scenario, &settings, progress)?;

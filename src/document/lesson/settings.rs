@@ -14,7 +14,8 @@ use crate::plots::View;
 use crate::scenario::{self, Edit, Field, Leaf, Scenario, Section, Writer};
 
 /// A beat's own keys. Every other is a key of the scenario.
-const KEYS: [&str; 9] = ["scenario", "show", "view", "step", "play_to", "speed", "inspect", "tolerance", "answer"];
+const KEYS: [&str; 10] =
+    ["scenario", "keep", "show", "view", "step", "play_to", "speed", "inspect", "tolerance", "answer"];
 /// How far a typed answer may be from the right one, as a fraction of it.
 const TOLERANCE: f64 = 0.01;
 
@@ -34,7 +35,7 @@ pub(super) struct BeatSettings {
 impl BeatSettings {
     pub(super) fn opening() -> Result<Self> {
         let scenario = Scenario::from_toml(scenario::BUILTINS[0].text)?;
-        let view = View::opening(scenario.system());
+        let view = View::opening(&scenario);
         Ok(Self { scenario, view, play_to: None, speed: None, inspect: false, tolerance: TOLERANCE, is_prose: false })
     }
 
@@ -56,8 +57,16 @@ impl BeatSettings {
 
         let span = root.item("scenario").and_then(Item::span).unwrap_or(0..0);
         let fresh = root.get("scenario", |field| named(field.text()?, (text, span), folder, writer))?;
-        let scenario = changed(fresh.as_ref().unwrap_or(&self.scenario), table, text, folder)?;
-        let inherited = if fresh.is_some() { View::opening(scenario.system()) } else { self.view.clone() };
+        let base = fresh.as_ref().unwrap_or(&self.scenario);
+        let kept = root.get("keep", |field| {
+            field
+                .flag()?
+                .then(|| base.edit_as_stored(|edit| edit.keep()).map_err(|error| field.blame(error)))
+                .transpose()
+        })?;
+        let scenario = changed(kept.flatten().as_ref().unwrap_or(base), table, text, folder)?;
+        let inherited =
+            if fresh.is_some() { View::opening(&scenario) } else { self.view.clone().after(base, &scenario) };
         let mut view = view::read(&root, View { reveal: false, ..inherited }, scenario.system(), text)?;
         let warnings = view.mend_formulas(scenario.system());
         let scenario = scenario.noting(warnings);

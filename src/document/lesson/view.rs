@@ -64,6 +64,7 @@ fn with(view: &View, path: &[&str], value: Json) -> Result<View> {
     };
     if value
         .as_array()
+        .filter(|_| path != ["dt"])
         .is_some_and(|ends| ends.len() == 2 && ends[0].is_number() && ends[0].as_f64() >= ends[1].as_f64())
     {
         return Err(Error::input(tr!(range_example)));
@@ -97,6 +98,8 @@ fn item_as_json(key: &str, item: &Item) -> Json {
     let Ok(value) = item.clone().into_value() else { return Json::Null };
     match (key, &value) {
         ("y", Value::String(_)) => Json::Array(vec![as_typed(&value)]),
+        ("dt", Value::Array(_)) => json(&value),
+        ("dt", _) => Json::Array(vec![json(&value)]),
         ("legend", Value::String(place)) => names::fold(place.value()).replace('_', "-").into(),
         ("x" | "y" | "x_labels" | "y_labels" | "names" | "colours" | "notes" | "hidden", _) => as_typed(&value),
         _ => json(&value),

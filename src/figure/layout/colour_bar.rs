@@ -1,9 +1,9 @@
-//! The key to a mesh's colours, beside the lanes.
+//! The key to a scale of colours, beside the lanes.
 
 use super::axes::{BORDER, TICK_GAP, TICK_LENGTH, TICK_TYPE};
 use super::canvas::Canvas;
 use crate::figure::drawing::{Anchor, Item, Rect};
-use crate::figure::ink::Ink;
+use crate::figure::ink::{Colour, Ink};
 use crate::figure::metrics::{Font, LEADING};
 use crate::figure::model::ColourBar;
 
@@ -17,7 +17,7 @@ const BANDS: u32 = 64;
 /// From the bar to the end of its widest tick label.
 fn ticks_width(bar: &ColourBar, em: f64) -> f64 {
     let font = Font::regular(TICK_TYPE * em);
-    TICK_GAP * em + bar.ticks().iter().map(|(_, text)| font.width(text)).fold(0.0, f64::max)
+    TICK_GAP * em + bar.ticks.iter().map(|(_, text)| font.width(text)).fold(0.0, f64::max)
 }
 
 /// What it takes of the page's width.
@@ -32,12 +32,13 @@ pub(super) fn draw(canvas: &mut Canvas, bar: &ColourBar, beside: Rect) -> Rect {
     let height = (beside.height() - em).min(TALLEST * em);
     let rect = Rect::new([beside.max[0] + GAP * em, beside.centre()[1] - height / 2.0], [WIDTH * em, height]);
     let y = |part: f64| rect.max[1] - part.clamp(0.0, 1.0) * height;
+    let stops = bar.inks.map(|ink| canvas.theme.theme.colour(ink));
     let band = |index: u32| {
         // Each band reaches the top and is covered by the next, which leaves no seams.
         let foot = y(f64::from(index) / f64::from(BANDS));
-        let rgb = bar.colour(f64::from(2 * index + 1) / f64::from(BANDS) - 1.0).to_array().map(|channel| channel as u8);
+        let colour = Colour::along(stops, (index as f32 + 0.5) / BANDS as f32);
         let [left, right, top] = [rect.min[0], rect.max[0], rect.min[1]];
-        ([[left, foot], [right, foot], [right, top], [left, top]], canvas.theme.theme.rgb(rgb))
+        ([[left, foot], [right, foot], [right, top], [left, top]], colour)
     };
     let bands = (0..BANDS).map(band).collect();
     canvas.drawing.items.push(Item::Mesh(bands));
@@ -45,10 +46,10 @@ pub(super) fn draw(canvas: &mut Canvas, bar: &ColourBar, beside: Rect) -> Rect {
     let mut lines = vec![[rect.corners(), vec![rect.min]].concat()];
     // A short bar has room for its ends and its middle, or for its ends alone.
     let every = [1, 2].into_iter().find(|&every| every as f64 * height / 4.0 > LEADING * em).unwrap_or(4);
-    for (value, text) in bar.ticks().into_iter().step_by(every) {
-        let y = y(0.5 + 0.5 * value / bar.limit);
+    for (value, text) in bar.ticks.iter().step_by(every) {
+        let y = y((value - bar.ticks[0].0) / (bar.ticks[4].0 - bar.ticks[0].0));
         lines.push(vec![[rect.max[0], y], [rect.max[0] + TICK_LENGTH * em, y]]);
-        canvas.text(&text, [rect.max[0] + TICK_GAP * em, y], Anchor::Start, Font::regular(TICK_TYPE * em), Ink::Muted);
+        canvas.text(text, [rect.max[0] + TICK_GAP * em, y], Anchor::Start, Font::regular(TICK_TYPE * em), Ink::Muted);
     }
     canvas.lines(lines, canvas.hairline(BORDER));
     let label = Font::regular(em).fit_lines(&bar.label, beside.height(), 1);

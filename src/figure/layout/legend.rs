@@ -4,7 +4,7 @@ use super::canvas::{Canvas, Key};
 use super::{patterns, tags};
 use crate::figure::drawing::{Anchor, LegendEntry, PlainSample, Rect, Stroke};
 use crate::figure::ink::Ink;
-use crate::figure::layer::{Layer, Role, Series};
+use crate::figure::layer::{Layer, Listing, Role, Series};
 use crate::figure::metrics::{Block, Font};
 use crate::figure::model::{Figure, LegendPlace, PanelId};
 use crate::figure::pattern::Pattern;
@@ -77,6 +77,7 @@ impl<'a> Legend<'a> {
         let trusts_tags = figure.legend == LegendPlace::Auto && !figure.has_hints;
         for (home, panel, layer) in layers.filter(|_| figure.legend != LegendPlace::None) {
             let label = match layer {
+                Layer::Series(series) if series.listing == Listing::None => continue,
                 Layer::Series(series) if series.is_a_quantity && !(trusts_tags && tags::is_tagged(series, panel)) => {
                     &series.tag
                 }
@@ -139,9 +140,11 @@ impl<'a> Legend<'a> {
             let is_hidden = matches!(layer, Layer::Series(series) if series.hidden);
             let [x, y] = [corner[0] + offset[0], corner[1] + offset[1] + ROW * em / 2.0];
             let size = [(SWATCH + 0.35) * em + block.width(), ROW * em];
-            let plain = canvas.keys.get(&(panel, index)).filter(|_| is_for_all).map(|key| {
+            let is_a_sample = matches!(layer, Layer::Series(Series { listing: Listing::Sample(_), .. }));
+            let plain = canvas.keys.get(&(panel, index)).filter(|_| is_for_all || is_a_sample).map(|key| {
                 let ink = if parts[0].1.role == Role::Reference { Ink::Reference } else { Ink::Text };
-                let stroke = Stroke { colour: canvas.theme.colour(ink), ..key.stroke.clone() };
+                let colour = if is_a_sample { key.stroke.colour } else { canvas.theme.colour(ink) };
+                let stroke = Stroke { colour, ..key.stroke.clone() };
                 PlainSample { stroke, has_line: key.has_line, dots: key.dots }
             });
             let rect = Rect::new([x, y - size[1] / 2.0], size);

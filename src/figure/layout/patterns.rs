@@ -26,7 +26,16 @@ fn rank<T: PartialEq>(values: impl Iterator<Item = T>, wanted: T) -> usize {
 pub(super) fn of(series: &Series, panel: &Panel, column: &Column, theme: Theme) -> Pattern {
     let ink: Ink = series.paint.ink;
     let by_tag = || rank(results(panel).map(|other| &other.tag), &series.tag);
-    if series.role != Role::Measured || ink.hue().is_none() {
+    if let Some(dash) = series.dash {
+        return Pattern { dash, marker: dash };
+    } else if let Ink::Level { place, .. } = ink {
+        // A few greys are too alike.
+        return if theme == Theme::Grey && !series.is_light() {
+            Pattern { dash: place, marker: place }
+        } else {
+            Pattern::default()
+        };
+    } else if series.role != Role::Measured || ink.hue().is_none() {
         return Pattern::default();
     } else if series.is_a_quantity {
         let needs_a_dash = theme == Theme::Grey || results(panel).any(|other| !tags::is_tagged(other, panel));

@@ -7,7 +7,7 @@ use super::labels::LabelRequest;
 use super::tags::{self, Outline};
 use crate::figure::clip;
 use crate::figure::drawing::{Frame, Item, Rect, Stroke};
-use crate::figure::layer::{Dots, Role, Series};
+use crate::figure::layer::{Dots, Listing, Role, Series, Weight};
 use crate::figure::model::{Panel, StepMarks};
 use crate::figure::pattern::{Marker, Pattern};
 use crate::figure::points::{Extent, Point, distance, within};
@@ -99,6 +99,11 @@ impl<'a> Curve<'a> {
         let Self { series, pattern, .. } = *self;
         let dots = self.dot_radius(canvas.em);
         let stroke = match series.role {
+            Role::Measured if series.is_light() => canvas.stroke(series.paint, 0.6).dashed(pattern.dash()),
+            Role::Reference if series.is_light() => canvas.stroke(series.paint, 1.5),
+            Role::Reference if series.weight == Weight::Heavy => canvas.stroke(series.paint, 5.0),
+            Role::Ghost => canvas.stroke(series.paint, 0.6).dashed(pattern.dash()),
+            Role::Theory if series.dash.is_some() => canvas.stroke(series.paint, 0.8).dashed(pattern.dash()),
             Role::Measured if series.directed => {
                 canvas.stroke(series.paint, if dots.is_some() { 0.5 } else { 0.75 }).dashed(pattern.dash())
             }
@@ -172,12 +177,12 @@ impl<'a> Curve<'a> {
             thin::without_retracing(only, GRAIN * em);
         }
         let length = length_of(&pieces);
-        let is_a_band = cell.is_some() || length > self.crowded(&pieces, em);
+        let is_a_band = cell.is_some() || (!pieces.is_empty() && length > self.crowded(&pieces, em));
         if is_a_band && series.role == Role::Reference && self.against_x() {
             stroke.width = 1.3 * canvas.line;
-        } else if is_a_band && series.role == Role::Measured {
+        } else if is_a_band && series.role == Role::Measured && (series.listing == Listing::Own || self.against_x()) {
             // In a band, dashes only blur the shape, and the curves beneath have to show through.
-            stroke.width = 0.7 * canvas.line;
+            stroke.width = stroke.width.min(0.7 * canvas.line);
             key.stroke.dash.clear();
             stroke.dash.clear();
             if results > 1 {
@@ -187,7 +192,12 @@ impl<'a> Curve<'a> {
         stroke.width = stroke.width.max(1.5 * cell.unwrap_or(0.0));
         if key.has_line {
             let heads = if series.directed && cell.is_none() {
-                arrowheads(&pieces, length, em, (self.pattern.marker, results))
+                arrowheads(
+                    &pieces,
+                    length,
+                    em,
+                    (self.pattern.marker, if series.listing == Listing::Own { results } else { 2 }),
+                )
             } else {
                 Vec::new()
             };
@@ -210,7 +220,7 @@ impl<'a> Curve<'a> {
         if series.head {
             self.highlight(canvas, &key, series.last_step(shown.len()));
         }
-        if series.role == Role::Measured {
+        if series.is_computed() && !series.is_light() {
             self.mark_exits(canvas, (key.has_line, drawn_until), labels);
         }
         key
@@ -243,7 +253,10 @@ impl<'a> Curve<'a> {
         let places = self.in_view(series.points.len());
         if !series.line {
             return Some(if places.len() > 200 { 0.13 * em } else { 0.22 * em });
-        } else if series.dots == Dots::None || marks == StepMarks::None {
+        } else if series.dots == Dots::None
+            || marks == StepMarks::None
+            || (series.is_light() && marks == StepMarks::Auto)
+        {
             return None;
         }
         let steps = series.steps(places);
@@ -285,7 +298,8 @@ impl<'a> Curve<'a> {
 
     fn highlight(&self, canvas: &mut Canvas, key: &Key, point: Option<Point>) {
         let centre = point.map(|point| self.frame.page(point)).filter(|at| bounds(self.frame).contains(*at));
-        canvas.markers(centre.into_iter().collect(), key, 0.33 * canvas.em, true);
+        let radius = if self.series.is_light() { 0.2 } else { 0.33 };
+        canvas.markers(centre.into_iter().collect(), key, radius * canvas.em, true);
     }
 
     /// A large dot on the last step at or before the cursor, unless the series ended earlier.

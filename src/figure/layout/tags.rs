@@ -3,7 +3,7 @@
 use super::labels::{LabelPlace, LabelRequest};
 use crate::figure::drawing::Frame;
 use crate::figure::ink::Ink;
-use crate::figure::layer::{Role, Series};
+use crate::figure::layer::{Listing, Role, Series};
 use crate::figure::metrics::Font;
 use crate::figure::model::Panel;
 use crate::figure::points::Point;
@@ -17,7 +17,10 @@ const OFFERS: usize = 12;
 
 /// Whether a series is named at its curve.
 pub(super) fn is_tagged(series: &Series, panel: &Panel) -> bool {
-    (1..=LONGEST).contains(&series.tag.chars().count()) && series.points.sorted() && !panel.equal_aspect
+    series.listing == Listing::Own
+        && (1..=LONGEST).contains(&series.tag.chars().count())
+        && series.points.sorted()
+        && !panel.equal_aspect
 }
 
 /// The top and the bottom of what is drawn of one series, in each strip.

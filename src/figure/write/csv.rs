@@ -6,7 +6,7 @@ use super::failed;
 use crate::base::error::Result;
 use crate::base::i18n::tr;
 use crate::base::text::number;
-use crate::figure::layer::{Dots, Layer, Series};
+use crate::figure::layer::{Dots, Layer, Listing, Series};
 use crate::figure::metrics::clean;
 use crate::figure::model::Figure;
 use crate::figure::points::Point;
@@ -28,6 +28,7 @@ fn data(figure: &Figure) -> Vec<Data<'_>> {
         let heading = figure.columns[id.column].heading.as_ref().map_or("", |heading| &heading.name);
         for layer in &panel.layers {
             let (names, points) = match layer {
+                Layer::Series(Series { listing: Listing::Sample(_), .. }) => continue,
                 Layer::Series(series) => ([series.label.as_str(), &series.tag], Cow::Borrowed(series.shown_points())),
                 Layer::Region(region) if region.outline.is_some() => {
                     let closed = region.rings.iter().map(|ring| ring.iter().chain(ring.first()).copied().collect());

@@ -15,8 +15,9 @@ pub(crate) use self::csv::{BYTE_ORDER_MARK, csv_table, long_csv, text_cell, wide
 pub(crate) use self::gif::{Animation, gif};
 pub(crate) use self::payload::extract;
 pub(crate) use self::png::{paint, picture};
-pub(crate) use self::tex_text::beyond_pdflatex;
+pub(crate) use self::tex::definitions as tex_definitions;
 pub(super) use self::tex_text::{as_math, as_script};
+pub(crate) use self::tex_text::{beyond_pdflatex, with_formulas as text_as_tex};
 use super::model::Figure;
 use super::style::Page;
 use crate::base::error::{Error, Result};

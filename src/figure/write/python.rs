@@ -314,9 +314,9 @@ impl Writer<'_> {
     fn colour_bar(&mut self, axes: &Axes) {
         let frame = axes.frame.rect;
         let Some((bar, rect)) = axes.panel.colour_bar.as_ref().zip(axes.frame.colour_bar) else { return };
-        let colours: Vec<String> = bar.colours.iter().map(|rgb| colour(self.sheet.style.theme.rgb(*rgb))).collect();
-        let places = bar.ticks().map(|(value, _)| number::ascii(value, 6));
-        let texts = bar.ticks().map(|(_, text)| string([text.as_str()]));
+        let colours: Vec<String> = bar.inks.iter().map(|ink| colour(self.sheet.style.theme.colour(*ink))).collect();
+        let places = bar.ticks.each_ref().map(|(value, _)| number::ascii(*value, 6));
+        let texts = bar.ticks.each_ref().map(|(_, text)| string([text.as_str()]));
         let [left, width] = [rect.min[0] - frame.min[0], rect.width()].map(|length| Short(length / frame.width()));
         let [foot, height] = [frame.max[1] - rect.max[1], rect.height()].map(|length| Short(length / frame.height()));
         self.line(&format!("colours = LinearSegmentedColormap.from_list(\"key\", [{}])", colours.join(", ")));

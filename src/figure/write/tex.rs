@@ -44,7 +44,7 @@ const CAPACITY: usize = 60_000;
 const LONGEST_SIDE: f64 = 6000.0;
 
 /// The lines of [`DEFINITIONS`] that `body` needs.
-pub(in crate::figure) fn definitions(body: &str) -> String {
+pub(crate) fn definitions(body: &str) -> String {
     let needed = DEFINITIONS.iter().filter(|(command, _)| body.contains(command));
     needed.flat_map(|(_, definition)| [definition, "\n"]).collect()
 }
@@ -323,10 +323,10 @@ impl Writer<'_> {
 
     fn colour_bar(&self, axes: &Axes) -> Option<String> {
         let (bar, rect) = axes.panel.colour_bar.as_ref().zip(axes.frame.colour_bar)?;
-        let colours = bar.colours.iter().map(|rgb| self.sheet.style.theme.rgb(*rgb).rgb);
+        let colours = bar.inks.iter().map(|ink| self.sheet.style.theme.colour(*ink).rgb);
         let colours: String = colours.map(|[red, green, blue]| format!(" rgb255=({red},{green},{blue})")).collect();
-        let places = bar.ticks().map(|(value, _)| number::ascii(value, 6));
-        let texts = bar.ticks().map(|(_, text)| format!("{{{}}}", with_formulas(&text)));
+        let places = bar.ticks.each_ref().map(|(value, _)| number::ascii(*value, 6));
+        let texts = bar.ticks.each_ref().map(|(_, text)| format!("{{{}}}", with_formulas(text)));
         let [width, height, gap] =
             [rect.width(), rect.height(), rect.min[0] - axes.frame.rect.max[0]].map(|length| self.length(length));
         Some(format!(

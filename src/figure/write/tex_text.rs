@@ -120,7 +120,7 @@ pub(crate) fn beyond_pdflatex(text: &str) -> BTreeSet<char> {
 }
 
 /// A text of a figure, with its formulas.
-pub(super) fn with_formulas(text: &str) -> String {
+pub(crate) fn with_formulas(text: &str) -> String {
     let written = |span: Span| match span {
         Span::Words(words) => escaped(&words),
         Span::Formula(tex) => format!("${tex}$"),

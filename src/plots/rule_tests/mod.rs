@@ -36,7 +36,7 @@ fn made(scenario: &Scenario, view: &View) -> (Figure, Drawing) {
         let mut timeline = Timeline::new(scenario);
         timeline.seek(view.step.unwrap_or(u64::MAX), Budget::UNLIMITED);
         focus(&mut timeline, view, Budget::UNLIMITED);
-        figure(&timeline, view, &mut Curves::default())
+        figure((&timeline, &Default::default()), view, &mut Curves::default())
     };
     let drawing = Page::default().sheet(&figure).unwrap().lay_out(&figure);
     (figure, drawing)

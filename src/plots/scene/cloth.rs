@@ -44,8 +44,7 @@ pub(super) fn draw(scene: &Scene, [columns, rows]: [usize; 2], options: &Options
     };
     let strains: Vec<Option<f64>> = threads.iter().enumerate().map(strain).collect();
     let full = threads[0].break_above.map(|limit| limit - 1.0).filter(|stretch| *stretch > 0.0).unwrap_or(FULL_STRAIN);
-    let [on_threads, on_sheet] =
-        [THREAD, SHEET].map(|colours| ColourBar { label: tr!(strain_axis).to_owned(), limit: 100.0 * full, colours });
+    let [on_threads, on_sheet] = [THREAD, SHEET].map(|colours| StrainScale { colours });
     let is_whole = |thread: usize| strains[thread].is_some_and(|strain| strain < RAGGED);
     let ragged = (0..strains.len()).filter(|&thread| strains[thread].is_some() && !is_whole(thread)).count();
     let exploded = 5 * ragged > strains.len();
@@ -122,7 +121,7 @@ pub(super) fn draw(scene: &Scene, [columns, rows]: [usize; 2], options: &Options
     if !exploded && !options.hides_the_track {
         panel.add(parts::disc(scene.place(scene.track()), 0.055, scene.ink).outlined(Ink::Background).width(0.6));
     }
-    panel.colour_bar = Some(if threaded { on_threads } else { on_sheet });
+    panel.colour_bar = Some(if threaded { on_threads } else { on_sheet }.bar(100.0 * full));
     if scene.index + 1 == scene.run.now().lanes().len() && options.is_a_still && !exploded {
         scale_bar(scene, panel);
     }
@@ -138,4 +137,26 @@ fn scale_bar(scene: &Scene, panel: &mut Panel) {
     let end = start + dvec2(metres * scene.stage.scale(), 0.0);
     panel.add(parts::path([start + tick, start, end, end + tick], Ink::Muted, 0.7));
     panel.add(Label::new(end.into(), format!("{} m", number::pretty(metres, 2)), Ink::Muted));
+}
+
+/// The colours of strain, at even spaces from the fullest compression to the fullest stretch.
+struct StrainScale {
+    colours: [[u8; 3]; 5],
+}
+
+impl StrainScale {
+    /// The colour at this part of the full strain, with channels from 0 to 255.
+    #[inline]
+    fn colour(&self, level: f64) -> Vec3 {
+        let at = (2.0 * level as f32 + 2.0).clamp(0.0, 3.999);
+        let [below, above] = [0, 1].map(|next| Vec3::from(self.colours[at as usize + next].map(f32::from)));
+        below.lerp(above, at.fract())
+    }
+
+    /// `full` is in per cent.
+    fn bar(&self, full: f64) -> ColourBar {
+        let ticks = [("≤", -1.0), ("", -0.5), ("", 0.0), ("", 0.5), ("≥", 1.0)]
+            .map(|(sign, part)| (part * full, format!("{sign}{}", number::pretty(part * full, 3))));
+        ColourBar { label: tr!(strain_axis).to_owned(), inks: self.colours.map(Ink::Rgb), ticks }
+    }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::advice;
 use super::lines::{Line, LineKind};
 use super::spelling::stem;
-use super::{Definition, Drawn, Equations, Routines, Unknown, limits, solve};
+use super::{Definition, Drawn, Equations, Routines, Unknown, ValueList, limits, solve};
 use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
 use crate::formula::{Binary, Formula, Function, Graph, Node, NodeId, Source, Unary};
@@ -332,7 +332,7 @@ impl Builder<'_> {
     }
 }
 
-pub(super) fn build(text: &str, lines: Vec<Line>, damping: f64) -> Result<Equations> {
+pub(super) fn build(text: &str, lines: Vec<Line>, lists: Vec<ValueList>, damping: f64) -> Result<Equations> {
     let source = Source::new(text);
     let mut items = derivatives(source, &lines)?;
     let count = items.len();
@@ -365,7 +365,7 @@ pub(super) fn build(text: &str, lines: Vec<Line>, damping: f64) -> Result<Equati
         builder.values.insert(items[index].target.clone(), (node, varies || index < count));
     }
     let mut drawings = Vec::new();
-    let mut understood = Vec::new();
+    let (mut understood, mut formula_lines) = (Vec::new(), Vec::new());
     for mut line in lines {
         let formulas: Vec<&mut Formula> = match &mut line.kind {
             LineKind::Motion(left, right) => vec![left, right],
@@ -380,7 +380,9 @@ pub(super) fn build(text: &str, lines: Vec<Line>, damping: f64) -> Result<Equati
             let is_fixed = drawn == Drawn::Ball && nodes.iter().all(|&node| builder.graph.constant_at(node).is_some());
             drawings.push((if is_fixed { Drawn::Fixed } else { drawn }, nodes));
         }
-        understood.push(line.understood());
+        let written = line.understood(lists.iter().find(|list| list.spans[0].start == line.span.start));
+        formula_lines.extend(line.has_a_formula().then(|| written[1].clone()));
+        understood.push(written);
     }
     let Builder { graph, values, risks, .. } = builder;
     let node = |target: Target| values.get(&target).map(|(node, _)| *node);
@@ -409,6 +411,8 @@ pub(super) fn build(text: &str, lines: Vec<Line>, damping: f64) -> Result<Equati
         definitions: items[count..].iter().filter_map(definition).collect(),
         damping,
         understood,
+        lists,
+        formula_lines,
         readings: Vec::new(),
         track: None,
         slope_nodes: first_rates.chain(second_order.iter().map(|&index| highest(index))).collect(),

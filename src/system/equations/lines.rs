@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::advice;
 use super::spelling::{self, stem};
 use super::statements::{Statement, span_of};
-use super::{Drawn, limits};
+use super::{Drawn, ValueList, limits};
 use crate::base::error::{Result, quote};
 use crate::base::i18n::tr;
 use crate::base::text::names;
@@ -41,10 +41,20 @@ const DRAWN: [(&str, Drawn, &[&str]); 3] = [
 ];
 
 impl Line {
-    /// As TeX and as plain text.
-    pub(super) fn understood(&self) -> [String; 2] {
+    /// Whether it bears on the motion, and is more than a number that a slider can change.
+    pub(super) fn has_a_formula(&self) -> bool {
+        match &self.kind {
+            LineKind::Motion(..) => true,
+            LineKind::Definition(_, value) => value.value(&|_| None).is_none(),
+            LineKind::Start(..) | LineKind::Exact(..) | LineKind::Draw(..) | LineKind::Range(_) => false,
+        }
+    }
+
+    /// As TeX and as plain text. `list` is what it has in place of one value, if anything.
+    pub(super) fn understood(&self, list: Option<&ValueList>) -> [String; 2] {
         let equation = |[left_tex, left]: [String; 2], right: &Formula| {
-            [format!("{left_tex} = {}", right.tex()), format!("{left} = {}", right.text())]
+            let [right_tex, right] = list.map_or_else(|| [right.tex(), right.text()], ValueList::understood);
+            [format!("{left_tex} = {right_tex}"), format!("{left} = {right}")]
         };
         match &self.kind {
             LineKind::Motion(left, right) => equation([left.tex(), left.text()], right),

@@ -12,6 +12,7 @@ mod from_particles;
 mod layout;
 pub(crate) mod limits;
 mod lines;
+mod lists;
 mod ode;
 mod rewrite;
 mod solve;
@@ -27,8 +28,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 pub(crate) use lines::parse_formula;
+pub(crate) use lists::ValueList;
 use ode::Routines;
-pub(crate) use rewrite::{is_a_start, rewrite, right_side};
+pub(crate) use rewrite::{is_a_start, is_the_same_line, rewrite, right_side};
 
 use super::{Drawn, State};
 use crate::base::error::{Error, Result, quote};
@@ -47,6 +49,10 @@ pub(crate) struct Equations {
     pub damping: f64,
     /// Each line as it was understood, as TeX and as plain text.
     pub understood: Vec<[String; 2]>,
+    /// The lines that have a list of values. Everything else here has the first of each.
+    pub lists: Vec<ValueList>,
+    /// The lines that set no plain number, as plain text.
+    pub formula_lines: Vec<String>,
     /// Names that were read as something else, each with what: `xy` as `x·y`, or the `x` of `dy/dx` as `t`.
     readings: Vec<(String, String)>,
     /// The place in [`Self::followable`] of what plots follow, if the scenario names it. Otherwise it is the first.
@@ -127,9 +133,10 @@ impl Equations {
     fn read(text: &str, damping: f64) -> Result<(Self, Vec<Doubt>)> {
         crate::base::files::check_size(text.len(), limits::BYTES)?;
         let mut statements = statements::split(text)?;
+        let lists = lists::take(text, &mut statements)?;
         let readings = spelling::settle(text, &mut statements)?;
         let (lines, parsers) = lines::read(text, &statements)?;
-        let equations = Self { readings, ..build::build(text, lines, damping)? };
+        let equations = Self { readings, ..build::build(text, lines, lists, damping)? };
         let meanings: HashMap<&str, Meaning> = equations.meanings().collect();
         let meaning = |name: &str| meanings.get(spelling::stem(name).0).copied();
         let mut doubts: Vec<Doubt> =

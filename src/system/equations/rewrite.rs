@@ -9,7 +9,7 @@ use crate::formula::Dialect;
 use crate::formula::token::{self, Token, TokenKind};
 
 /// A left side, in a form that is the same however it is written.
-fn canonical(tokens: &[Token]) -> Vec<TokenKind> {
+pub(super) fn canonical(tokens: &[Token]) -> Vec<TokenKind> {
     let mut kinds: Vec<TokenKind> = with_primes(tokens, "t").into_iter().map(|token| token.kind).collect();
     if kinds.ends_with(&[TokenKind::Open, TokenKind::Name("t".to_owned()), TokenKind::Close]) {
         kinds.truncate(kinds.len() - 3);
@@ -21,6 +21,12 @@ fn canonical(tokens: &[Token]) -> Vec<TokenKind> {
 pub(crate) fn is_a_start(key: &str) -> bool {
     let kinds = canonical(&token::split(key, Dialect::Equation));
     matches!(kinds[..], [TokenKind::Name(_), TokenKind::Open, TokenKind::Number(0.0), TokenKind::Close])
+}
+
+/// Whether two left sides are one, however they are written.
+pub(crate) fn is_the_same_line(a: &str, b: &str) -> bool {
+    let [a, b] = [a, b].map(|side| canonical(&token::split(side, Dialect::Equation)));
+    a == b
 }
 
 /// The bytes of the right side of the line whose left side is `key`.

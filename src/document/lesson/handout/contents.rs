@@ -7,7 +7,7 @@ use crate::base::progress::Progress;
 use crate::document::lesson::{AnswerKey, Beat, BeatRole, Lesson};
 use crate::document::{Experiment, FigureSettings, export};
 use crate::figure::{self, Figure, Format};
-use crate::plots::{Family, Font, Medium, View};
+use crate::plots::{Family, Font, Medium, PlotKind, View};
 
 /// What stands under the title: the introduction, a beat, or the sources.
 #[derive(Default)]
@@ -27,6 +27,8 @@ pub(super) struct BeatPlot {
     pub number: usize,
     pub figure: Figure,
     pub settings: FigureSettings,
+    /// The Markdown of the table of errors that it plots, if it plots one.
+    table: String,
     /// Like any exported figure it carries its scenario, so a student can open it in the workbench.
     experiment: String,
 }
@@ -37,15 +39,26 @@ impl BeatPlot {
         // That of the page around it.
         view.words.font.get_or_insert(Font::Sans);
         let mut settings = FigureSettings { view, lang: Lang::current(), ..FigureSettings::default() };
-        let figure = export::figure(&beat.scenario, &settings, progress).map_err(|error| match error.kind() {
-            ErrorKind::Input => Error::input(tr!(beat_n_message, n = number, message = error.message())),
-            _ => error,
-        })?;
+        let mut preparation =
+            export::prepared(&beat.scenario, &settings, progress).map_err(|error| match error.kind() {
+                ErrorKind::Input => Error::input(tr!(beat_n_message, n = number, message = error.message())),
+                _ => error,
+            })?;
+        let figure = preparation.figure(&settings);
+        let table = preparation.table(&settings.view).filter(|_| settings.view.kind == PlotKind::Convergence);
+        let table =
+            table.map(|table| format!("{}\n{}", export::markdown(&table.pretty_cells()), table.notes().join(" ")));
         if figure.columns.len() == 1 {
             // The usual size of a lone plot would leave room for only one beat on a page.
             settings.size = Some(format!("16x{}cm", 4 + 3 * figure.rows.len().max(1)).parse()?);
         }
-        Ok(Self { number, figure, experiment: Experiment::store(&beat.scenario, &settings), settings })
+        Ok(Self {
+            number,
+            figure,
+            table: table.unwrap_or_default(),
+            experiment: Experiment::store(&beat.scenario, &settings),
+            settings,
+        })
     }
 
     pub(super) fn svg(&self) -> Result<String> {
@@ -107,10 +120,11 @@ pub(super) fn sections(lesson: &Lesson, edition: Edition, progress: &Progress) -
         let asides = answer.chain([(tr!(speaker_notes), beat.notes.clone())]);
 
         let choices = beat.exercise.as_ref().map(|exercise| exercise.choices_in_words()).unwrap_or_default();
+        let words = format!("{}\n\n{choices}", beat.markdown).trim_end().to_owned();
         sections.push(HandoutSection {
             role: beat.role.label(),
             heading: beat.heading.clone(),
-            markdown: format!("{}\n\n{choices}", beat.markdown).trim_end().to_owned(),
+            markdown: format!("{words}\n\n{}", plot.as_ref().map_or("", |plot| &plot.table)).trim_end().to_owned(),
             plot,
             asides: asides.filter(|(_, text)| edition == Edition::Answers && !text.is_empty()).collect(),
             room: room(beat, edition),

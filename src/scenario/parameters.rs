@@ -4,12 +4,13 @@ use std::ops::RangeInclusive;
 
 use toml_edit::Value;
 
+use super::{DampingForm, Edit, Scenario};
 use crate::base::error::Result;
 use crate::base::i18n::tr;
-use crate::scenario::{DampingForm, Edit, Scenario};
+use crate::formula::list;
 use crate::system::{Arrangement, Model, SliderRange, SystemKind, Vector};
 
-pub(super) struct Parameter {
+pub(crate) struct Parameter {
     /// The key, as `--set` takes it.
     pub path: String,
     pub name: String,
@@ -22,38 +23,38 @@ pub(super) struct Parameter {
     direction: Option<Vector>,
 }
 
-/// The sliders of a scenario, with their values during the step `step → step + 1`.
-pub(super) fn parameters(scenario: &Scenario, step: Option<u64>) -> Vec<Parameter> {
-    let system = step.map_or(scenario.system(), |step| scenario.system_at(step));
-    let seconds = system.unit("s");
-    let dt = step.map_or(scenario.dt(), |step| scenario.schedule().dt(step));
-    let mut all = vec![Parameter::new("dt", "dt", seconds, dt, SliderRange::Around(100.0, 20.0))];
-    let duration = Parameter {
-        live: false,
-        ..Parameter::new("duration", tr!(duration), seconds, scenario.span().length(), SliderRange::Around(10.0, 100.0))
-    };
-    match &system.kind {
-        SystemKind::Particles(model) => all.extend(of_particles(scenario, model).into_iter().chain([duration])),
-        SystemKind::Equations(equations) => {
-            // There may be many of their own, so the clock comes first.
-            all.push(duration);
-            all.extend(system.settings.iter().map(|setting| {
-                let range = if setting.is_start { SliderRange::Signed(2.0) } else { SliderRange::Near };
-                let name = crate::formula::greek::pretty(&setting.key);
-                Parameter {
-                    live: !setting.is_start,
-                    ..Parameter::new(&format!("equations.{}", setting.key), &name, "", setting.value, range)
-                }
-            }));
-            let has_velocities = equations.order() > equations.unknowns.len();
-            all.extend(
-                has_velocities.then(|| {
+impl Scenario {
+    /// The numbers that get sliders, with their values during the step `step → step + 1`.
+    pub(crate) fn parameters(&self, step: Option<u64>) -> Vec<Parameter> {
+        let system = step.map_or(self.system(), |step| self.system_at(step));
+        let seconds = system.unit("s");
+        let dt = step.map_or(self.dt(), |step| self.schedule().dt(step));
+        let mut all = vec![Parameter::new("dt", "dt", seconds, dt, SliderRange::Around(100.0, 20.0))];
+        let duration = Parameter {
+            live: false,
+            ..Parameter::new("duration", tr!(duration), seconds, self.span().length(), SliderRange::Around(10.0, 100.0))
+        };
+        match &system.kind {
+            SystemKind::Particles(model) => all.extend(of_particles(self, model).into_iter().chain([duration])),
+            SystemKind::Equations(equations) => {
+                // There may be many of their own, so the clock comes first.
+                all.push(duration);
+                all.extend(system.settings.iter().map(|setting| {
+                    let range = if setting.is_start { SliderRange::Signed(2.0) } else { SliderRange::Near };
+                    let name = crate::formula::greek::pretty(&setting.key);
+                    Parameter {
+                        live: !setting.is_start,
+                        ..Parameter::new(&format!("equations.{}", setting.key), &name, "", setting.value, range)
+                    }
+                }));
+                let has_velocities = equations.order() > equations.unknowns.len();
+                all.extend(has_velocities.then(|| {
                     Parameter::new("damping", tr!(damping), "", equations.damping, SliderRange::FromZero(10.0))
-                }),
-            );
+                }));
+            }
         }
+        all
     }
-    all
 }
 
 fn of_particles(scenario: &Scenario, model: &Model) -> Vec<Parameter> {
@@ -129,9 +130,16 @@ impl Parameter {
         Self { path: path.to_owned(), name: name.to_owned(), unit, value, range, live: true, direction: None }
     }
 
+    /// Its name with the letter that the formulas use, since many books have k for the stiffness.
+    pub(crate) fn label(&self) -> String {
+        let mut letters = [("damping", " k"), ("stiffness", " K")].into_iter();
+        let letter = letters.find(|letter| self.path.ends_with(letter.0) && !self.path.starts_with("equations."));
+        format!("{}{}", self.name, letter.map_or("", |letter| letter.1))
+    }
+
     /// The slider's ends, and its smallest positive value if it is logarithmic. `original` is the value in the scenario
     /// as it was opened.
-    pub(super) fn slider_ends(&self, original: f64) -> (RangeInclusive<f64>, Option<f64>) {
+    pub(crate) fn slider_ends(&self, original: f64) -> (RangeInclusive<f64>, Option<f64>) {
         match self.range {
             SliderRange::Around(below, above) => {
                 let middle = if original > 0.0 { original } else { 1.0 };
@@ -149,16 +157,10 @@ impl Parameter {
 
     /// The scenario with this set to `number`, from the start or from a step on. `written` is how
     /// the file should say it, which may be `"1/60"`.
-    pub(super) fn set(&self, scenario: &Scenario, number: f64, written: Value, from: Option<u64>) -> Result<Scenario> {
+    pub(crate) fn set(&self, scenario: &Scenario, number: f64, written: Value, from: Option<u64>) -> Result<Scenario> {
         scenario.edit(|edit: &mut Edit| {
             let value = self.direction.map_or(written, |direction| edit.vector(direction * number + Vector::ZERO));
-            // An oscillator given by `omega` would otherwise stiffen as its mass grows.
-            if let Some(model) = scenario.system().as_particles().filter(|_| self.path == "oscillator.mass") {
-                edit.set("oscillator.stiffness", model.springs[0].stiffness)?;
-            }
-            if self.path == "dt" {
-                edit.keep_duration()?;
-            }
+            self.hold_the_rest(edit)?;
             match from.filter(|&step| self.live && step > 0) {
                 Some(step) => {
                     edit.set_from(step, &self.path, value);
@@ -171,5 +173,33 @@ impl Parameter {
                 None => edit.set(&self.path, value),
             }
         })
+    }
+
+    /// The scenario as a family over a list of values of this, as it was typed.
+    pub(crate) fn vary(&self, scenario: &Scenario, typed: &str) -> Result<Scenario> {
+        scenario.edit(|edit: &mut Edit| {
+            self.hold_the_rest(edit)?;
+            match self.direction.zip(list::numbers(typed).ok()) {
+                Some((direction, sizes)) => {
+                    let vectors = sizes.into_iter().map(|size| edit.vector(direction * size + Vector::ZERO)).collect();
+                    edit.vary(&self.path, vectors)
+                }
+                None => edit.vary_typed(&self.path, typed),
+            }
+        })
+    }
+
+    /// Restates what would otherwise change with this.
+    fn hold_the_rest(&self, edit: &mut Edit) -> Result<()> {
+        let scenario = edit.before;
+        let is_varied = scenario.variations().iter().any(|of| super::edit::settles("oscillator.stiffness", &of.key));
+        match scenario.system().as_particles() {
+            // An oscillator given by `omega` would otherwise stiffen as its mass grows.
+            Some(model) if self.path == "oscillator.mass" && !is_varied => {
+                edit.set("oscillator.stiffness", model.springs[0].stiffness)
+            }
+            _ if self.path == "dt" => edit.keep_duration(),
+            _ => Ok(()),
+        }
     }
 }
