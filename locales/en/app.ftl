@@ -382,3 +382,4 @@ time_steps_of_the_table = Time steps of the table
 norm_of_the_errors = Norm
 final_error = final error
 rms_error = RMS error
+kept_runs = Kept

@@ -376,3 +376,4 @@ time_steps_of_the_table = 误差表的时间步长
 norm_of_the_errors = 范数
 final_error = 最终误差
 rms_error = 均方根误差
+kept_runs = 已保留

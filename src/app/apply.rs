@@ -105,8 +105,22 @@ impl App {
             "homework" => {
                 self.open_files(&vec![("results.csv".into(), b"step,x\n0,1\n1,0.9\n2,0.7\n3,0.4\n".to_vec())])
             }
+            "errors" => {
+                (self.session.view.kind, self.session.view.norm) =
+                    (crate::plots::PlotKind::Convergence, Some(Default::default()))
+            }
+            "kept" => self.carry_out(Action::Keep),
             plot => self.session.view.kind = plot.parse().unwrap_or(self.session.view.kind),
         }
+    }
+
+    pub(crate) fn show_the_whole_run(&mut self) {
+        self.preferences.sliders = Some(true);
+        self.session.seek(u64::MAX);
+    }
+
+    pub(crate) fn comparison(&self) -> &crate::plots::Comparison {
+        self.session.comparison()
     }
 
     /// Back to the scenario as it was opened.

@@ -16,7 +16,7 @@ use crate::plots::{self, View};
 use crate::run::Norm;
 
 /// The width of the table, in type sizes.
-pub(super) const EMS: f32 = 28.0;
+pub(super) const EMS: f32 = 28.6;
 
 const FORMATS: [(ErrorsFormat, &str, &str); 3] = [
     (ErrorsFormat::Tex, "LaTeX", "tex"),
@@ -52,8 +52,8 @@ pub(super) fn choices(
     ui.horizontal(|ui| {
         let name = scenario.symbols().rename("dt");
         ui.label(&name);
-        let written = |size: f64| number::symbolic(size).unwrap_or_else(|| number::whole(size));
-        let shown: Vec<String> = step_sizes(scenario, &view.dt).unwrap_or_default().into_iter().map(written).collect();
+        let shown: Vec<String> =
+            step_sizes(scenario, &view.dt).unwrap_or_default().into_iter().map(number::retypable).collect();
         let width = ui.available_width() - 12.0;
         let Some(typed) =
             typed_field(ui, Id::unique("time steps"), tr!(time_steps_of_the_table), &shown.join(", "), width)
@@ -99,7 +99,7 @@ pub(super) fn rows(ui: &mut Ui, table: &ErrorTable) {
     };
     let em = theme::em(ui);
     let line = |ui: &mut Ui, cells: &[String], text: fn(&str) -> RichText| {
-        for (cell, ems) in cells[1..].iter().zip([4.6, 3.2, 5.4, 6.0, 3.6, 3.0]) {
+        for (cell, ems) in cells[1..].iter().zip([5.0, 3.4, 6.0, 5.8, 3.6, 3.0]) {
             let room = egui::vec2(ems * em, 1.2 * em);
             ui.allocate_ui_with_layout(room, Layout::right_to_left(Align::Center), |ui| {
                 ui.set_min_width(room.x);

@@ -36,6 +36,7 @@ const KEYS: &[Key] = &[
     Key::N,
     Key::S,
     Key::U,
+    Key::K,
 ];
 const TYPED: &[&str] = &[
     "0",
@@ -47,6 +48,9 @@ const TYPED: &[&str] = &[
     "1e5",
     "0,5",
     "7",
+    "1, 2, 3",
+    "0:1:9",
+    "largest(x)",
     "",
     "rk4@x3, heun@f32",
     "v += x",
@@ -145,7 +149,7 @@ fn act(mut state: u64, actions: u64) {
                     pos: at,
                     button: PointerButton::Primary,
                     pressed: random(3) > 0,
-                    modifiers: Modifiers::NONE,
+                    modifiers: if random(3) == 0 { Modifiers::SHIFT } else { Modifiers::NONE },
                 };
                 harness.input_mut().events.extend([Event::PointerMoved(at), button]);
             }

@@ -15,8 +15,6 @@ use crate::scenario::{Edit, Parameter, Scenario};
 
 /// The least width of a value's box.
 const FIELD: f32 = 44.0;
-/// Of the list of kept runs, in points.
-const KEPT_HEIGHT: f32 = 100.0;
 
 #[derive(Default)]
 pub(crate) struct Sliders {
@@ -33,7 +31,8 @@ impl Sliders {
     pub(crate) fn show(&mut self, ui: &mut Ui, session: &Session, actions: &mut Actions) {
         let from = self.from_here.then(|| session.step());
         let originals = session.provenance.source.parameters(None);
-        kept_runs(ui, session, actions);
+        let keep = ui.add_sized([ui.available_width(), 22.0], egui::Button::new(tr!(keep)));
+        actions.push_if(keep.on_hover_text(format!("{}  (K)", tr!(keep_this_run_as_a_ghost))).clicked(), Action::Keep);
         ui.spacing_mut().item_spacing.y = 1.0;
         for parameter in session.scenario().parameters(from) {
             let original =
@@ -55,6 +54,7 @@ impl Sliders {
         }
         ui.spacing_mut().item_spacing.y = 4.0;
         ui.add_space(4.0);
+        kept_runs(ui, session, actions);
         if !session.scenario().is_a_family() {
             ui.separator();
             dimensionless(ui, session);
@@ -76,10 +76,8 @@ impl Sliders {
     }
 }
 
-/// The button that keeps the run, and a line for each run that it has kept.
+/// A line for each kept run, with the button that removes it. They stand under the sliders, so that those hold still.
 fn kept_runs(ui: &mut Ui, session: &Session, actions: &mut Actions) {
-    let keep = ui.add_sized([ui.available_width(), 22.0], egui::Button::new(tr!(keep)));
-    actions.push_if(keep.on_hover_text(format!("{}  (K)", tr!(keep_this_run_as_a_ghost))).clicked(), Action::Keep);
     let names = session.comparison().names_of_kept();
     let mut remove = |ui: &mut Ui, name: &str, goes: &dyn Fn(usize) -> bool| {
         let name = session.scenario().symbols().rename(name);
@@ -90,16 +88,14 @@ fn kept_runs(ui: &mut Ui, session: &Session, actions: &mut Actions) {
                     Ok(())
                 });
             }
-            ui.add(egui::Label::new(RichText::new(name).weak()).truncate());
+            ui.add(egui::Label::new(name).truncate());
         });
     };
-    // Many would push the sliders out of sight.
-    let list = egui::ScrollArea::vertical().id_salt("kept").max_height(KEPT_HEIGHT).auto_shrink([false, true]);
     if !names.is_empty() {
-        list.show(ui, |ui| {
-            names.iter().enumerate().for_each(|(place, name)| remove(ui, name, &|other| other == place))
-        });
+        ui.separator();
+        ui.label(RichText::new(tr!(kept_runs)).weak());
     }
+    names.iter().enumerate().for_each(|(place, name)| remove(ui, name, &|other| other == place));
     if names.len() > 1 {
         remove(ui, tr!(all_kept_runs), &|_| true);
     }

@@ -147,59 +147,38 @@ fn moved(setup: &Setup, [h, q]: Point) -> Result<Scenario> {
 
 #[cfg(test)]
 mod tests {
-    use egui_kittest::Harness;
     use egui_kittest::kittest::Queryable as _;
 
     use super::*;
-    use crate::app::fonts::install_fonts;
-    use crate::figure::Theme;
-
-    struct Rig {
-        studies: StudyView,
-        setup: Arc<Setup>,
-        undo_steps: usize,
-    }
+    use crate::app::tests::Window;
 
     #[test]
     fn a_drag_is_one_change_and_the_arrow_keys_go_on_from_it() {
-        let scenario = Scenario::builtin("oscillator").unwrap().with("methods", "verlet").unwrap();
-        let rig = Rig { studies: StudyView::default(), setup: Setup::new(&scenario), undo_steps: 0 };
-        let show = |ui: &mut Ui, rig: &mut Rig| {
-            // Fonts take effect in the frame after they are installed.
-            if ui.ctx().cumulative_pass_nr() == 0 {
-                install_fonts(ui.ctx());
-                return ui.ctx().request_repaint();
-            }
-            let mut view = View { kind: PlotKind::Stability, ..View::default() };
-            if let Some(change) =
-                rig.studies.show(ui, (&rig.setup, Budget::UNLIMITED), &mut view, Style::new(Theme::Light, 14.0))
-            {
-                rig.undo_steps += usize::from(!change.continues);
-                rig.setup = Setup::new(&change.scenario.unwrap());
-            }
-        };
-        let mut window = Harness::builder().with_max_steps(1000).build_ui_state(show, rig);
-        window.run();
-        let map = window.get_by_label_contains("; you are here").rect();
-        let is_at = |window: &Harness<Rig>, expected: Point| {
-            let found = position(&window.state().setup);
+        let mut window = Window::with("a.toml", "dt = 0.1\ndamping = 1\nmethods = ['verlet']\n[oscillator]\nomega = 6");
+        window.app().session.view.kind = PlotKind::Stability;
+        while !window.shows("; you are here") {
+            window.settle();
+        }
+        let is_at = |window: &mut Window, expected: Point| {
+            window.settle();
+            let found = position(window.app().session.timeline().setup());
             assert!((0..2).all(|axis| (found[axis] - expected[axis]).abs() < 0.02), "{found:?}");
         };
-        let from = map.lerp_inside([0.25, 0.5]);
-        let to = map.lerp_inside([0.75, 0.75]);
-        window.hover_at(from);
-        window.drag_at(from);
-        window.run();
-        is_at(&window, [1.0, 2.0]);
-        window.hover_at(to);
-        window.run();
-        window.drop_at(to);
-        window.run();
-        is_at(&window, [3.0, 1.0]);
-        assert_eq!(window.state().undo_steps, 1);
-        window.key_press(Key::ArrowUp);
-        window.key_press(Key::ArrowLeft);
-        window.run();
-        is_at(&window, [2.95, 1.05]);
+        is_at(&mut window, [0.6, 0.1]);
+        let map = window.0.get_by_label_contains("; you are here").rect();
+        let [from, to] = [[0.25, 0.5], [0.75, 0.75]].map(|part| map.lerp_inside(part));
+        window.0.hover_at(from);
+        window.0.drag_at(from);
+        is_at(&mut window, [1.0, 2.0]);
+        window.0.hover_at(to);
+        window.settle();
+        window.0.drop_at(to);
+        is_at(&mut window, [3.0, 1.0]);
+        window.press(Modifiers::COMMAND, Key::Z);
+        is_at(&mut window, [0.6, 0.1]);
+        window.press(Modifiers::COMMAND, Key::Y);
+        window.press(Modifiers::NONE, Key::ArrowUp);
+        window.press(Modifiers::NONE, Key::ArrowLeft);
+        is_at(&mut window, [2.95, 1.05]);
     }
 }

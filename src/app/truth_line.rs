@@ -17,10 +17,19 @@ use crate::scenario::Scenario;
 /// The equations at the cursor. Long typed ones are left to the editor, where they have room.
 fn equation(timeline: &Timeline) -> Option<Written> {
     let scenario = timeline.scenario();
-    // Those of particles have the numbers of one run in them.
-    let is_shared = |run: &Scenario| run.system().typed_motion().eq(scenario.system().typed_motion());
-    let is_typed = scenario.system().typed_motion().next().is_some();
-    (scenario.has_one_field() || (is_typed && scenario.runs().last().is_some_and(is_shared))).then_some(())?;
+    // Those of a family's first run may have numbers or terms that its last has not.
+    let at_the_start = |run: &Scenario| {
+        let start = run.system().start();
+        equations_of_motion(&start.dynamics, &start.state, run, 5)
+            .into_iter()
+            .map(|line| line.plain)
+            .collect::<Vec<String>>()
+    };
+    if let [first, .., last] = scenario.runs()
+        && at_the_start(first) != at_the_start(last)
+    {
+        return None;
+    }
     let now = timeline.now();
     let lane = now.lanes().iter().max_by_key(|lane| lane.step())?;
     let (dynamics, state) = lane.at(now.time()).after(scenario.schedule().events_at(now.step()).0);

@@ -24,6 +24,7 @@ use crate::scenario::{BUILTINS, LaneSpec, Scenario};
 /// Larger runs are only slower, not different.
 const MOST_PARTS: u64 = 200;
 const MOST_STEPS: u64 = 64;
+const MOST_RUNS: usize = 12;
 
 /// Gives `bytes` to the parser that `target` names. It panics on a fault, and on no other input.
 pub fn fuzz(target: &str, bytes: &[u8]) {
@@ -57,17 +58,23 @@ fn typed(text: &str) -> Result<()> {
     let (key, value) = text.split_once('=').unwrap_or(("dt", text));
     let scenario = Scenario::from_toml(BUILTINS[text.len() % 8].text)?;
     scenario.lane_named(text);
+    if formula::list::read(value).is_ok_and(|values| values.len() <= MOST_RUNS) {
+        let _ = scenario.edit(|edit| edit.vary_typed(key, value));
+    }
     scenario.with(key, value).map(drop)
 }
 
 fn is_small(scenario: &Scenario) -> bool {
     let substeps: u32 = scenario.lanes().iter().map(|lane| lane.substeps).sum();
-    scenario.system().size <= MOST_PARTS && substeps <= 100
+    let others = || scenario.runs().iter().chain(scenario.kept().iter().flat_map(Scenario::runs));
+    let is_short = |run: &Scenario| run.system().size <= MOST_PARTS && run.steps() <= scenario.steps().max(MOST_STEPS);
+    others().count() <= MOST_RUNS && others().all(is_short) && substeps <= 100
 }
 
 fn run(scenario: &Scenario) -> Result<()> {
     // What is saved must open again, and survive an edit.
     assert!(Scenario::from_toml(scenario.to_toml()).is_ok() && scenario.edit(|_| Ok(())).is_ok());
+    scenario.kept().iter().for_each(|kept| assert!(!scenario.name_of_kept(kept).is_empty()));
     if is_small(scenario) {
         let mut simulation = Simulation::new(scenario);
         simulation.advance_to(4);

@@ -37,6 +37,11 @@ pub(super) fn path(points: &[Point], rect: &Rect) -> Vec<Vec<Point>> {
     let mut pieces: Vec<Vec<Point>> = Vec::new();
     let mut joined = false;
     for pair in points.windows(2) {
+        // Most of a curve lies inside, and needs no cutting.
+        if let Some(piece) = pieces.last_mut().filter(|_| joined && rect.contains(pair[1])) {
+            piece.push(pair[1]);
+            continue;
+        }
         let visible = segment(pair[0], pair[1], rect);
         match (visible, pieces.last_mut()) {
             (Some([_, end]), Some(piece)) if joined => piece.push(end),

@@ -5,6 +5,7 @@
 use std::collections::HashMap;
 
 use super::axis::Scale;
+use super::clip::finite;
 use super::drawing::Frame;
 use super::points::{GAP, Point, distance, within};
 
@@ -48,6 +49,42 @@ pub(super) fn against_x(points: &[Point], frame: &Frame, strip: f64) -> Vec<Poin
     thinned.extend(after.map(|point| frame.page(*point)));
     thinned.dedup();
     thinned
+}
+
+/// A curve on the page, without the points that lie along a straight stretch, as Reumann and Witkam (1974) find those. A
+/// stretch ends where the curve is `width` from the line that it set out on, so a smooth one is within a quarter of that.
+pub(super) fn straightened(points: &[Point], frame: &Frame, width: f64) -> Vec<Point> {
+    let mut kept: Vec<Point> = Vec::new();
+    let [mut start, mut last] = [GAP; 2];
+    // The way that the stretch goes, once it has left its start, and how far it has gone.
+    let mut way: Option<(Point, f64)> = None;
+    for at in points.iter().map(|point| frame.page(*point)) {
+        let from = |start: Point| [at[0] - start[0], at[1] - start[1]];
+        let [x, y] = from(start);
+        match &mut way {
+            Some(([dx, dy], gone)) if (x * *dy - y * *dx).abs() <= width && x * *dx + y * *dy >= *gone => {
+                *gone = x * *dx + y * *dy
+            }
+            None if x.abs().max(y.abs()) < 0.25 * width => {}
+            // A gap ends a stretch too, and several gaps are one.
+            _ if !finite(at) || !finite(last) => {
+                kept.extend([last].into_iter().filter(|last| finite(*last) && *last != start));
+                kept.extend((finite(at) || finite(last)).then_some(at));
+                (start, way) = (at, None);
+            }
+            _ => {
+                if way.is_some() {
+                    kept.push(last);
+                    start = last;
+                }
+                let length = distance(start, at);
+                way = (length >= 0.25 * width).then(|| (from(start).map(|side| side / length), length));
+            }
+        }
+        last = at;
+    }
+    kept.extend((finite(last) && last != start).then_some(last));
+    kept
 }
 
 /// Which square cells of a frame have been drawn on.

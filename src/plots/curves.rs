@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use super::kind::Drawer;
 use super::sampling::{Sample, Sampling, Window};
 use super::theory::Theory;
 use super::{PlotKind, View};
@@ -59,6 +60,8 @@ pub(crate) struct Curves {
     /// By lane, or `None` for the reference, and by unknown.
     unknowns: HashMap<(Option<usize>, usize), Points>,
     characters: Vec<Character>,
+    /// By lane: whether it is taken to run away, where there is no reference yet to tell that by.
+    pub(super) known_runaways: Vec<bool>,
     /// By lane: the steps among its recorded rows, and among those of its formulas.
     dots: Vec<Dots>,
     formula_dots: Vec<Dots>,
@@ -83,15 +86,24 @@ pub(crate) struct Curves {
 
 impl Curves {
     /// Forgets whatever no longer holds.
-    pub(super) fn update(&mut self, timeline: &Timeline, axis: usize, view: &View) {
+    pub(super) fn update(&mut self, timeline: &Timeline, axis: usize, view: &View, has_verdicts: bool) {
         if !self.setup.as_ref().is_some_and(|setup| Arc::ptr_eq(setup, timeline.setup())) {
-            *self = Self { setup: Some(Arc::clone(timeline.setup())), patience: self.patience, ..Self::default() };
+            *self = Self {
+                setup: Some(Arc::clone(timeline.setup())),
+                patience: self.patience,
+                known_runaways: std::mem::take(&mut self.known_runaways),
+                ..Self::default()
+            };
         }
-        self.theory.update(timeline.setup(), timeline.now().step());
+        let is_predicted = |row: &PlotKind| matches!(row.drawer(), Drawer::Predicted(_) | Drawer::PhaseArea);
+        if has_verdicts || view.theory || view.shown_rows().iter().any(is_predicted) {
+            self.theory.update(timeline.setup(), timeline.now().step());
+        }
         let lanes_of = Some((axis, timeline.furthest().step(), timeline.focused().steps().clone()));
         if self.lanes_of != lanes_of {
             self.lanes_of = lanes_of;
             self.characters = characters(timeline);
+            self.characters.iter_mut().zip(&self.known_runaways).for_each(|(lane, known)| lane.runaway |= known);
             self.dots = (0..self.characters.len()).map(|lane| recorded_dots(timeline, lane)).collect();
             self.lanes.clear();
             self.unknowns.retain(|(lane, _), _| lane.is_none());

@@ -53,7 +53,7 @@ impl<'a> Context<'a> {
     ) -> Self {
         let scenario = timeline.scenario();
         let axis = view.axis(scenario.system());
-        curves.update(timeline, axis, view);
+        curves.update(timeline, axis, view, comparison.is_some() && !scenario.is_a_family());
         let cursor = view.step.map(|_| timeline.now().time());
         let now = if cursor.is_some() { timeline.now() } else { timeline.furthest() };
         let times = time::range(timeline, view, comparison.and_then(Comparison::end));

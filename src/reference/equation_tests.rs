@@ -154,3 +154,11 @@ fn an_energy_that_starts_at_zero_is_measured_against_its_largest_term() {
     assert_eq!(escape.label(), "the energy's largest term");
     assert_eq!(solve("r'' = -1/r^2; r(0) = 2; energy = r'^2/2 - 1/r", 1.0).scale().joules, 0.5);
 }
+
+#[test]
+fn a_slow_motion_keeps_its_digits_beside_a_fast_one() {
+    let reference = solve("u' = -1e6(u - cos t) - sin t; u(0) = 2", 1.0);
+    for t in [0.3, 1.0] {
+        assert_near(at(&reference, t).x[0], t.cos(), 1e-13);
+    }
+}

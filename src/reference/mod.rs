@@ -145,7 +145,7 @@ impl Reference {
         let stand_in = Self::stand_in(system, reference.start.clone(), reference.span, reference.stages.clone());
         let stand_in = Self { refusal: reference.refusal.clone().filter(|_| closed_form.is_none()), ..stand_in };
         let mut solving = Solving::new(reference, closed_form, finest_step);
-        if solving.advance(budget) { (solving.finish(), None) } else { (stand_in, Some(solving)) }
+        if !budget.is_spent() && solving.advance(budget) { (solving.finish(), None) } else { (stand_in, Some(solving)) }
     }
 
     fn stand_in(system: &System, start: Snapshot, span: TimeSpan, stages: Vec<Stage>) -> Self {

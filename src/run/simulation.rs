@@ -144,7 +144,9 @@ impl Simulation {
         let outputs = marks.iter_mut().map(Some).chain(std::iter::repeat_with(|| None));
         let jobs = self.lanes.iter_mut().zip(specs).zip(outputs).filter(|((lane, _), _)| lane.stop().is_none());
         let size = setup.scenario.system().size + Pace::of(setup.scenario.system()).overhead;
-        if (specs.len() > 1 || is_shared) && size.saturating_mul(target - self.step) > THREAD_WORK {
+        // The runs of a family have the threads already.
+        let is_one_of_many = setup.is_cheap() && rayon::current_thread_index().is_some();
+        if (specs.len() > 1 || is_shared) && !is_one_of_many && size.saturating_mul(target - self.step) > THREAD_WORK {
             // The most expensive methods tend to be listed last, and should start first.
             jobs.collect::<Vec<_>>().into_iter().rev().par_bridge().for_each(advance);
         } else {

@@ -63,7 +63,7 @@ impl Variation {
     /// The values as they could be typed, with a range for many that are evenly spaced.
     pub(crate) fn typed(&self) -> String {
         let typed = |choice: &Choice| match choice.number {
-            Some(value) => number::symbolic(value).unwrap_or_else(|| number::exact(value)),
+            Some(value) => number::retypable(value),
             None => choice.text(),
         };
         let all: Vec<String> = self.choices.iter().map(typed).collect();

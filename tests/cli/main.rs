@@ -3,7 +3,9 @@
 
 mod check;
 mod equations;
+mod errors;
 mod explain;
+mod families;
 mod figures;
 mod lessons;
 mod limits;
@@ -29,6 +31,26 @@ struct Outcome {
     code: i32,
     out: String,
     err: String,
+}
+
+struct Row(std::collections::HashMap<String, String>);
+
+impl Row {
+    fn text(&self, column: &str) -> &str {
+        &self.0[column]
+    }
+
+    fn number(&self, column: &str) -> f64 {
+        self.text(column).parse().unwrap()
+    }
+}
+
+/// Asserts that each number is within this part of the one expected.
+#[track_caller]
+fn assert_close(found: impl IntoIterator<Item = f64>, expected: &[f64], part: f64) {
+    let found: Vec<f64> = found.into_iter().collect();
+    let is_close = |(found, expected): (&f64, &f64)| (found - expected).abs() <= part * expected.abs();
+    assert!(found.len() == expected.len() && found.iter().zip(expected).all(is_close), "{found:?}, not {expected:?}");
 }
 
 impl Desk {
@@ -79,6 +101,13 @@ impl Desk {
         let output = self.command_of(shlex::split(arguments).unwrap()).output().unwrap();
         assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// The rows of the CSV that such a command prints, by the names of their columns.
+    #[track_caller]
+    fn rows(&self, arguments: &str) -> Vec<Row> {
+        let text = self.ok_quoted(&format!("{arguments} --format csv"));
+        csv::Reader::from_reader(text.as_bytes()).deserialize().map(|row| Row(row.unwrap())).collect()
     }
 
     /// Asserts that a command is refused as bad input, with these words.

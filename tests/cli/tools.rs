@@ -118,6 +118,11 @@ fn every_kind(desk: &Desk, extension: &str) -> Vec<String> {
         "predator-prey --methods rk4,heun --name rk4:Verlet --duration 5 --rows x,y,phase",
         "predator-prey --methods rk4 --name rk4:Verlet --duration 5",
         "bounce --set walls.contact=put-back --duration 1",
+        "oscillator --dt 0.05 --keep dt=0.1",
+        "oscillator --methods verlet,rk4 --vary damping=0:9:10 --rows position,phase",
+        "pendulum --methods verlet --duration 2 --vary equations.theta(0)=1,2 --kind phase --nullclines",
+        "oscillator --vary damping=1,2,4 --y smallest(x)",
+        "oscillator --kind convergence --norm final",
     ];
     let write = |(index, arguments): (usize, String)| {
         let file = format!("{index}.{extension}");
@@ -139,6 +144,21 @@ fn the_tex_of_every_kind_compiles() {
     if has_tex() {
         let desk = Desk::new();
         assert_each_has(&pages_of(&desk, &every_kind(&desk, "tex")), "Verlet");
+    }
+}
+
+#[test]
+fn the_table_of_errors_compiles_with_a_users_words_as_text() {
+    if has_tex() {
+        let desk = Desk::new();
+        desk.write("my_rule.rule", "x += v*dt");
+        desk.ok("errors free-fall --methods euler,linear-damping,my_rule.rule --dt 1 --dt 0.5 --out a.tex");
+        let [page] = &pages_of(&desk, &["a.tex".to_owned()])[..] else { panic!() };
+        // Euler falls short by a·dt·t/2.
+        assert!(
+            ["Explicit Euler 1 10 10 5.000", "2.000 1.000", "rule"].iter().all(|part| page.contains(part)),
+            "{page}"
+        );
     }
 }
 

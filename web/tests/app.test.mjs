@@ -88,6 +88,15 @@ visit("equations run as they are typed", () => DISK, {}, async (tab) => {
   await tab.shows(/Explicit Euler: −0\.5, 7\.5/);
 });
 
+const FAMILY = ["oscillator", "--methods", "verlet", "--vary", "damping=2,4pi"];
+visit("a link opens a family, and K keeps it", () => share(...FAMILY), {}, async (tab) => {
+  await tab.shows(/damping k = 4π/);
+  await tab.press("k");
+  await tab.shows(/kept run/);
+  const lines = (csv) => String(csv).trim().split("\n").map((line) => line.split(",").slice(0, 6).join());
+  assert.deepEqual(lines((await tab.download(() => tab.exportSteps()))[1]), lines(native("run", ...FAMILY, "--format", "csv")));
+});
+
 const CLIPBOARD = IS_FIREFOX ? {} : { permissions: ["clipboard-read", "clipboard-write"] };
 visit("Share copies a link to this site that the native program opens", () => site.address, CLIPBOARD, async (tab) => {
   await tab.shows(/step 0/);

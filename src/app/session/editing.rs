@@ -45,7 +45,8 @@ impl Session {
 
     fn switch(&mut self, scenario: &Scenario) {
         let old = self.scenario().clone();
-        self.timeline.change(scenario, Budget::millis(REFERENCE_BUDGET));
+        // The lanes of a family's other runs come before the reference of its first.
+        self.timeline.change(scenario, Budget::millis(if scenario.is_a_family() { 0 } else { REFERENCE_BUDGET }));
         self.view = std::mem::take(&mut self.view).after(&old, scenario);
         let same_time = scenario.schedule().time(self.target) == old.schedule().time(self.target);
         let target = if same_time { self.target } else { scenario.schedule().step_at(self.clock) };

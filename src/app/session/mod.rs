@@ -172,7 +172,9 @@ impl Session {
             return true;
         }
         let was_pending = self.timeline.setup().reference.is_pending();
-        let is_solved = self.timeline.solve(Budget::millis(REFERENCE_BUDGET));
+        let can_wait =
+            was_pending && self.scenario().is_a_family() && (self.has_changed || !self.comparison.has_all_lanes());
+        let is_solved = !can_wait && self.timeline.solve(Budget::millis(REFERENCE_BUDGET));
         if was_pending && !is_solved && self.frame.is_spent() && self.catching_up().is_none() {
             return true;
         }

@@ -1,5 +1,6 @@
 //! Drives the window as a user does, for the tests in this folder and those of each panel.
 
+mod comparing;
 mod display;
 mod editing;
 mod opening;
@@ -66,7 +67,9 @@ impl Window {
         while self.0.state().as_ref().is_some_and(|app| {
             let session = app.viewed();
             !session.is_playing()
-                && (session.catching_up().is_some() || session.timeline().setup().reference.is_pending())
+                && (session.catching_up().is_some()
+                    || session.comparison().fraction().is_some()
+                    || session.timeline().setup().reference.is_pending())
         }) {
             self.0.run_steps(3);
         }

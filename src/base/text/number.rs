@@ -82,9 +82,14 @@ pub(crate) fn parameter(value: f64) -> String {
     symbolic(value).unwrap_or_else(|| pretty(value, 4))
 }
 
-/// A value that names a run: [`symbolic`] where it can be, whole if someone could have typed it, or else to four digits.
+/// A value that names a run: whole if someone could have typed it, or else as a [`parameter`].
 pub(crate) fn label(value: f64) -> String {
-    symbolic(value).unwrap_or_else(|| pretty(value, if rounded(value, 10) == value { 10 } else { 4 }))
+    if rounded(value, 10) == value { pretty(value, 10) } else { parameter(value) }
+}
+
+/// As [`label`], but in a form that reads back to the same bits.
+pub(crate) fn retypable(value: f64) -> String {
+    symbolic(value).filter(|_| rounded(value, 10) != value).unwrap_or_else(|| exact(value))
 }
 
 /// The shortest text that reads back to the same bits.

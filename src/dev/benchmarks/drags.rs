@@ -17,14 +17,28 @@ const PLACES: [f32; 7] = [0.5, 0.25, 0.0, 0.4, 0.7, 1.0, 0.6];
 const AFTERWARDS: usize = 12;
 
 /// The real window with no screen, and the time of each of its frames in milliseconds.
-struct TimedWindow {
+pub(super) struct TimedWindow {
     ctx: egui::Context,
-    app: App,
-    times: Vec<f64>,
+    pub app: App,
+    pub times: Vec<f64>,
+}
+
+pub(super) fn button(pos: Pos2, pressed: bool) -> Event {
+    Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE }
 }
 
 impl TimedWindow {
-    fn frame(&mut self, events: Vec<Event>) -> egui::PlatformOutput {
+    /// After `prepare` and the first few frames.
+    pub(super) fn new(experiment: Experiment, prepare: impl FnOnce(&mut App)) -> Self {
+        let ctx = egui::Context::default();
+        let mut app = App::new(&ctx, "", Some(experiment), None);
+        prepare(&mut app);
+        let mut window = Self { ctx, app, times: Vec::new() };
+        (0..10).for_each(|_| drop(window.frame(Vec::new())));
+        window
+    }
+
+    pub(super) fn frame(&mut self, events: Vec<Event>) -> egui::PlatformOutput {
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, egui::vec2(1366.0, 768.0)));
         let start = Instant::now();
         let mut output =
@@ -35,7 +49,7 @@ impl TimedWindow {
         output.platform_output
     }
 
-    fn sliders(&mut self) -> Vec<(String, Rect)> {
+    pub(super) fn sliders(&mut self) -> Vec<(String, Rect)> {
         self.ctx.enable_accesskit();
         let nodes = self.frame(Vec::new()).accesskit_update.map(|update| update.nodes).unwrap_or_default();
         self.ctx.disable_accesskit();
@@ -51,12 +65,6 @@ impl TimedWindow {
     /// Gives the frames of a drag, which is then undone.
     fn drag(&mut self, track: Rect) -> Vec<f64> {
         let at = |place: f32| track.lerp_inside([place, 0.5]);
-        let button = |pos: Pos2, pressed: bool| Event::PointerButton {
-            pos,
-            button: PointerButton::Primary,
-            pressed,
-            modifiers: Modifiers::NONE,
-        };
         self.frame(vec![Event::PointerMoved(at(PLACES[0]))]);
         self.times.clear();
         self.frame(vec![button(at(PLACES[0]), true)]);
@@ -76,16 +84,12 @@ pub(super) fn drags(_: &Path) -> Result<()> {
     // `SPRINGLAB_DRAGS=cloth,inspector` narrows it, for profiling.
     let wanted = std::env::var("SPRINGLAB_DRAGS").unwrap_or_default();
     let mut all: Vec<f64> = Vec::new();
-    for panel in plots.chain(["theory", "inspector", "rule", "equations", "homework"]) {
+    for panel in plots.chain(["theory", "inspector", "rule", "equations", "homework", "errors", "kept"]) {
         let mut slowest = (0.0, String::new());
         for builtin in
             BUILTINS.iter().filter(|builtin| wanted.split(',').all(|word| ["", builtin.name, panel].contains(&word)))
         {
-            let ctx = egui::Context::default();
-            let mut app = App::new(&ctx, "", Some(Experiment::open(builtin.name.as_ref())?), None);
-            app.open_panel(panel);
-            let mut window = TimedWindow { ctx, app, times: Vec::new() };
-            (0..10).for_each(|_| drop(window.frame(Vec::new())));
+            let mut window = TimedWindow::new(Experiment::open(builtin.name.as_ref())?, |app| app.open_panel(panel));
             for (name, track) in window.sliders() {
                 let mut times = window.drag(track);
                 // A frame that is slow only once was held up by the system.

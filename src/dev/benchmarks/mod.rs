@@ -3,6 +3,7 @@
 mod course;
 mod drags;
 mod equations;
+mod families;
 mod marking;
 mod peers;
 mod stepping;
@@ -19,7 +20,8 @@ use crate::scenario::Scenario;
 /// `program` is the `springlab` binary.
 pub fn benchmarks(program: &Path) -> Result<()> {
     type Group = fn(&Path) -> Result<()>;
-    let groups: [(&str, Group); 17] = [
+    let groups: [(&str, Group); 18] = [
+        ("families", families::families),
         ("drags", drags::drags),
         ("marking", marking::marking),
         ("adaptive", course::adaptive),

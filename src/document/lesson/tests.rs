@@ -81,7 +81,8 @@ fn every_beat_runs_and_can_be_drawn() {
         let scenario = if is_large { beat.scenario.with("steps", "5").unwrap() } else { beat.scenario.clone() };
         let settings =
             FigureSettings { view: View { step: Some(beat.last_step()), ..beat.view }, ..FigureSettings::default() };
-        let figure = export::figure(&scenario, &settings, &Progress::default());
+        let figure =
+            export::prepared(&scenario, &settings, &Progress::default()).map(|mut ready| ready.figure(&settings));
         assert!(figure.is_ok_and(|figure| !figure.columns.is_empty()), "{}", beat.heading);
     }
 }

@@ -19,6 +19,8 @@ const GRAIN: f64 = 1.0 / 16.0;
 const PASSES: [f32; 4] = [0.8, 0.55, 0.35, 0.18];
 /// A longer way than so many times round the frame is not searched for a loop.
 const MOST_LAPS: f64 = 15.0;
+/// A longer curve may swing too often for its straight stretches to be of use.
+const MOST_STRAIGHTENED: usize = 4000;
 /// More dots than this are a smear.
 const MOST_DOTS: usize = 1500;
 /// Dots fit if each has this much room, in type sizes. It is about the width of the smallest.
@@ -158,6 +160,10 @@ impl<'a> Curve<'a> {
         let shown = series.shown_points();
         let em = canvas.em;
         let (path, cell) = match self.against_x() {
+            // Hundreds of curves are drawn in one frame.
+            _ if series.is_light() && shown.len() <= MOST_STRAIGHTENED => {
+                (thin::straightened(shown, frame, GRAIN * em), None)
+            }
             true => (thin::against_x(shown, frame, GRAIN * em), None),
             false => thin::wandering(shown, frame, GRAIN * em),
         };

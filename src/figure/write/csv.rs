@@ -38,7 +38,13 @@ fn data(figure: &Figure) -> Vec<Data<'_>> {
             };
             let mut parts = vec![heading, names[0], names[1]];
             parts.retain(|part| !part.is_empty());
-            parts.dedup();
+            // The curve of one run among several starts with the name of its lane.
+            parts.dedup_by(|later, earlier| {
+                let repeats =
+                    later.strip_prefix(*earlier).is_some_and(|rest| rest.is_empty() || rest.starts_with(", "));
+                *earlier = if repeats { later } else { earlier };
+                repeats
+            });
             let name = if parts.is_empty() { (all.len() + 1).to_string() } else { parts.join(": ") };
             let quantities = [&*panel.x.label, &panel.y.label];
             let own_steps = match layer {

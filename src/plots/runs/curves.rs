@@ -38,6 +38,8 @@ pub(super) struct RunCurves {
     pub outcomes: Outcomes,
     /// By lane: why it has stopped, if it has.
     pub endings: Vec<Option<String>>,
+    /// By lane: whether it has run away.
+    pub runaways: Vec<bool>,
     pub reference_name: &'static str,
     pub warnings: Vec<String>,
 }
@@ -84,6 +86,14 @@ impl Plotting {
         }
     }
 
+    /// A draft takes the lanes to run away that did in the run `before` it, so that the axes hold still during a drag.
+    pub(super) fn like(mut self, before: Option<&RunCurves>) -> Self {
+        if let (true, Some((_, curves, _)), Some(before)) = (self.is_a_draft(), &mut self.timeline, before) {
+            curves.known_runaways.clone_from(&before.runaways);
+        }
+        self
+    }
+
     pub(super) fn is_a_draft(&self) -> bool {
         self.setup.reference.is_pending()
     }
@@ -102,6 +112,7 @@ impl Plotting {
             context.curves.is_complete().then_some(())?;
             self.found.rows = view.shown_rows().into_iter().map(|kind| row(&mut context, kind, most)).collect();
             self.found.endings = (0..context.rows.len()).map(|lane| context.ending(lane)).collect();
+            self.found.runaways = (0..context.rows.len()).map(|lane| context.curves.character(lane).runaway).collect();
             self.found.extent = context.curves.extent;
         }
         self.found.warnings = run::warnings(&self.setup).iter().map(|warning| warning.message().to_owned()).collect();

@@ -5,7 +5,9 @@
 
 mod compose;
 mod curves;
+mod ghosts;
 mod outcomes;
+mod shades;
 #[cfg(test)]
 mod tests;
 mod thinning;
@@ -59,7 +61,7 @@ pub(crate) struct Comparison {
     /// Those of the kept scenarios, and that of the live one beside them.
     names: Vec<String>,
     live_name: String,
-    values: compose::ValueNames,
+    values: shades::ValueNames,
     /// Whether lanes are shown before their references are there.
     shows_drafts: bool,
 }
@@ -137,7 +139,7 @@ impl Comparison {
         if self.subject.as_ref().is_none_or(|(old, _, lang)| old != scenario || *lang != Lang::current()) {
             self.names = scenario.kept().iter().map(|kept| scenario.name_of_kept(kept)).collect();
             self.live_name = scenario.name_beside_the_kept();
-            self.values = compose::value_names(scenario);
+            self.values = shades::value_names(scenario);
         }
         self.subject = subject;
     }
@@ -149,13 +151,8 @@ impl Comparison {
         let curves = self.members.len() * (scenario.lanes().len() + 1) * view.rows.len();
         let quantities = scenario.system().shown_unknowns().len().max(view.y.len()).max(1);
         let most = (MOST_POINTS / (curves * quantities).max(1)).max(FEWEST_POINTS);
-        let has_its_lanes = |member: &Member| match &member.work {
-            Work::Waiting => false,
-            Work::Plotting(plotting) => !plotting.is_a_draft(),
-            Work::Drafted | Work::Solving(_) | Work::Done => true,
-        };
-        let is_drafting = self.shows_drafts && !self.members.iter().all(has_its_lanes);
-        let is_open = |member: &&mut Member| if is_drafting { !has_its_lanes(member) } else { !member.is_done() };
+        let is_drafting = self.shows_drafts && !self.has_all_lanes();
+        let is_open = |member: &&mut Member| if is_drafting { !member.has_its_lanes() } else { !member.is_done() };
         budget.share(self.members.iter_mut().filter(is_open), |member| {
             let family = member.kept.map_or(scenario, |kept| &scenario.kept()[kept]);
             member.advance((scenario, family, view), (is_drafting, most), budget);
@@ -174,9 +171,8 @@ impl Comparison {
     }
 
     /// Whether every run's lanes are those of the scenario as it is now.
-    #[cfg(any(test, feature = "bench"))]
     pub(crate) fn has_all_lanes(&self) -> bool {
-        self.members.iter().all(|member| matches!(member.work, Work::Drafted | Work::Solving(_) | Work::Done))
+        self.members.iter().all(Member::has_its_lanes)
     }
 
     /// What sets each kept scenario apart from the live one.
@@ -211,6 +207,14 @@ impl Comparison {
 }
 
 impl Member {
+    fn has_its_lanes(&self) -> bool {
+        match &self.work {
+            Work::Waiting => false,
+            Work::Plotting(plotting) => !plotting.is_a_draft(),
+            Work::Drafted | Work::Solving(_) | Work::Done => true,
+        }
+    }
+
     fn is_done(&self) -> bool {
         matches!(self.work, Work::Done)
     }
@@ -222,8 +226,9 @@ impl Member {
         (is_drafting, most): (bool, usize),
         budget: Budget,
     ) {
-        let plotting =
-            |setup: Arc<Setup>| Work::Plotting(Box::new(Plotting::new(setup, view, (live, family, self.run))));
+        let plotting = |setup: Arc<Setup>| {
+            Work::Plotting(Box::new(Plotting::new(setup, view, (live, family, self.run)).like(self.curves.as_ref())))
+        };
         match self.work {
             Work::Waiting if is_drafting => self.work = plotting(Setup::at_once(&self.scenario)),
             Work::Waiting | Work::Drafted => self.work = Work::Solving(SetupUnderWay::new(self.scenario.clone())),

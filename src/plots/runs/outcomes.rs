@@ -1,6 +1,9 @@
 //! One number for each run of a family, such as `largest(|x|)`, against a varied key.
 
+use std::collections::BTreeMap;
+
 use super::compose::{self, Part};
+use super::curves::RunCurves;
 use super::{Comparison, Member};
 use crate::base::error::{Error, Result};
 use crate::base::i18n::tr;
@@ -54,6 +57,24 @@ fn key_along(view: &View, family: &Scenario) -> usize {
     (0..family.variations().len()).find(changes).unwrap_or(0)
 }
 
+type Run<'a> = (&'a Member, &'a RunCurves);
+
+/// The runs that have the values of all the `formulas`, in sets that differ in `key` alone, in the order of that.
+fn curves<'a>(comparison: &'a Comparison, live: &Scenario, key: &str, formulas: usize) -> Vec<Vec<Run<'a>>> {
+    let choices = |member: &Member| member.kept.map_or(live, |kept| &live.kept()[kept]).choices_of(member.run);
+    let mut curves: BTreeMap<(Option<usize>, Vec<usize>), Vec<Run>> = BTreeMap::new();
+    for run @ (member, _) in comparison.plotted().filter(|(_, own)| own.outcomes.truth.len() == formulas) {
+        let others = choices(member).filter(|(of, _)| of.key != key).map(|(_, choice)| choice);
+        curves.entry((member.kept, others.collect())).or_default().push(run);
+    }
+    let place = |(member, _): &Run| {
+        let own = choices(member).find(|(of, _)| of.key == key);
+        own.map_or(0.0, |(of, choice)| of.choices[choice].number.unwrap_or(choice as f64))
+    };
+    curves.values_mut().for_each(|runs| runs.sort_by(|a, b| place(a).total_cmp(&place(b))));
+    curves.into_values().collect()
+}
+
 pub(in crate::plots) fn panel(context: &Context, comparison: &Comparison, lanes: &[usize]) -> Panel {
     let (setup, view) = (context.timeline.setup(), context.view);
     let (live, system) = (&setup.scenario, setup.scenario.system());
@@ -73,32 +94,12 @@ pub(in crate::plots) fn panel(context: &Context, comparison: &Comparison, lanes:
         Axis::new(system.heading(&names.join(", "), unit.unwrap_or_default())),
     );
     let along = key_along(view, live);
-    let key = &live.variations()[along].key;
-
-    // The runs of one curve differ in that key alone.
-    let family_of = |member: &Member| member.kept.map_or(live, |kept| &live.kept()[kept]);
-    let mut curves: Vec<((Option<usize>, Vec<usize>), Vec<(f64, &Member, &super::RunCurves)>)> = Vec::new();
-    for (member, own) in comparison.plotted().filter(|(_, own)| own.outcomes.truth.len() == formulas.len()) {
-        let (its, others): (Vec<_>, Vec<_>) =
-            family_of(member).choices_of(member.run).partition(|(of, _)| of.key == *key);
-        let place = its.first().map_or(0.0, |(of, choice)| of.choices[*choice].number.unwrap_or(*choice as f64));
-        let id = (member.kept, others.into_iter().map(|(_, choice)| choice).collect());
-        let known = curves.iter().position(|(known, _)| *known == id).unwrap_or_else(|| {
-            curves.push((id, Vec::new()));
-            curves.len() - 1
-        });
-        curves[known].1.push((place, member, own));
-    }
     let mut parts = Vec::new();
-    for ((kept, _), mut runs) in curves {
-        runs.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let (_, first, of_the_first) = runs[0];
-        for (lane, formula) in [None]
-            .into_iter()
-            .chain(lanes.iter().copied().map(Some))
-            .flat_map(|lane| (1..formulas.len()).map(move |formula| (lane, formula)))
-        {
-            let point = |(_, _, own): &(f64, &Member, &super::RunCurves)| -> Option<Point> {
+    for runs in curves(comparison, live, &live.variations()[along].key, formulas.len()) {
+        let (first, of_the_first) = runs[0];
+        let sources = [None].into_iter().chain(lanes.iter().copied().map(Some));
+        for (lane, formula) in sources.flat_map(|lane| (1..formulas.len()).map(move |formula| (lane, formula))) {
+            let point = |(_, own): &Run| -> Option<Point> {
                 let values = lane.map_or(Some(&own.outcomes.truth), |lane| own.outcomes.lanes.get(lane))?;
                 Some([values[0], values[formula]])
             };
@@ -111,15 +112,13 @@ pub(in crate::plots) fn panel(context: &Context, comparison: &Comparison, lanes:
                     one.iter().fold(series, |series, one| one.lane(series))
                 }
                 None if formulas[0].needs_the_reference || formulas[formula].needs_the_reference => continue,
-                None if points.iter().all(|point| point[1].is_nan()) => {
-                    continue;
-                }
+                None if points.iter().all(|point| point[1].is_nan()) => continue,
                 None => one.iter().fold(
                     Series { weight: Weight::Heavy, ..Series::reference(points).label(of_the_first.reference_name) },
                     |series, one| one.reference(series),
                 ),
             };
-            parts.push(Part { kept, run: first.run, lane, series });
+            parts.push(Part { kept: first.kept, run: first.run, lane, series });
         }
     }
     compose::set(context, comparison, (PlotKind::FormulaPlane, lanes), Some(along), parts, &mut panel);
