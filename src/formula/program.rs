@@ -104,6 +104,19 @@ impl Program {
         self.instructions.len()
     }
 
+    /// As [`Self::run`] on `N` sets of inputs, which share the cost of choosing what each instruction does.
+    pub(crate) fn run_together<const N: usize>(&self, registers: &mut [[f64; N]]) {
+        for instruction in &self.instructions {
+            let [a, b, c, d] = instruction.operands.map(|operand| &registers[operand as usize]);
+            registers[instruction.to as usize] = match instruction.rare {
+                None if instruction.subtracts => std::array::from_fn(|i| a[i] * b[i] - c[i] * d[i]),
+                None => std::array::from_fn(|i| a[i] * b[i] + c[i] * d[i]),
+                Some(Rare::Unary(Unary::Sin)) => std::array::from_fn(|i| Real::sin(a[i])),
+                Some(rare) => std::array::from_fn(|i| rare.of(a[i], b[i])),
+            };
+        }
+    }
+
     #[inline]
     pub(crate) fn run<R: Real>(&self, registers: &mut [R]) {
         for instruction in &self.instructions {

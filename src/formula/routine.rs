@@ -65,6 +65,22 @@ impl Routine {
         REGISTERS.set(registers);
     }
 
+    /// Works the outputs out for `N` times and states, each number of which is given for them all. `work` is scratch space.
+    pub(crate) fn call_together<const N: usize>(
+        &self,
+        (times, states): ([f64; N], &[[f64; N]]),
+        outputs: &mut [[f64; N]],
+        work: &mut Vec<f64>,
+    ) {
+        work.resize(N * self.registers.len(), 0.0);
+        let (registers, _) = work.as_chunks_mut::<N>();
+        registers.iter_mut().zip(&self.registers).for_each(|(register, value)| *register = [*value; N]);
+        registers[0] = times;
+        registers[1..].iter_mut().zip(states).for_each(|(register, values)| *register = *values);
+        self.program.run_together(registers);
+        outputs.iter_mut().zip(&self.outputs).for_each(|(output, &register)| *output = registers[register]);
+    }
+
     pub(crate) fn values(&self, t: f64, state: impl IntoIterator<Item = f64>) -> Vec<f64> {
         let mut outputs = vec![0.0; self.outputs.len()];
         self.call(t, state, &mut outputs);

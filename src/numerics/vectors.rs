@@ -59,7 +59,8 @@ pub(crate) fn worse(a: f64, b: f64) -> f64 {
 /// The largest absolute value: 0 if there are none, and NaN if any is.
 #[inline]
 pub(crate) fn largest(values: impl IntoIterator<Item = impl Borrow<f64>>) -> f64 {
-    values.into_iter().fold(0.0, |most, value| worse(most, value.borrow().abs()))
+    // The bits of sizes are in the order of their values, with NaN last, and are quicker to compare.
+    f64::from_bits(values.into_iter().fold(0, |most, value| most.max(value.borrow().abs().to_bits())))
 }
 
 /// The lowest and the highest corner of the box round some points, if there are any.

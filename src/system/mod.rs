@@ -18,7 +18,7 @@ pub(crate) use dynamics::{Dynamics, Snapshot, StateRef};
 pub(crate) use equations::Equations;
 pub(crate) use guards::{Crossing, GuardedStep, Guards, SmallestHop};
 pub(crate) use layout::{Coordinate, ErrorOver, Layout, Plane, Setting};
-pub(crate) use ode::{Drawn, Ode, Variable, VectorField};
+pub(crate) use ode::{AtStages, Drawn, Ode, Variable, VectorField};
 pub(crate) use particles::{
     Arrangement, Contact, Drive, ForceLook, Forces, Gravity, Jacobian, Law, LinearParts, Model, Oscillator, Particle,
     QuadraticDrag, SliderRange, Spring, Survey, Totals, Walls, World,

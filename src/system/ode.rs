@@ -21,6 +21,9 @@ pub(crate) trait VectorField {
     fn has_constant_jacobian(&self) -> bool;
 }
 
+/// One number at each stage of a step of the numerical reference.
+pub(crate) type AtStages = [f64; 7];
+
 /// `y` holds every position, and then the velocity of each that has one.
 pub(crate) trait Ode: VectorField {
     fn flatten(&self, state: &State) -> Vec<f64>;
@@ -33,6 +36,17 @@ pub(crate) trait Ode: VectorField {
 
     /// Writes the Jacobian times `direction`, as accurately as it can be had.
     fn jacobian_times(&self, t: f64, y: &[f64], direction: &[f64], out: &mut [f64]);
+
+    /// Writes the slope at each of some times and states. `work` is scratch space.
+    fn slopes(&self, (times, y): (AtStages, &[AtStages]), out: &mut [AtStages], work: &mut Vec<f64>) {
+        work.resize(2 * y.len(), 0.0);
+        let (point, slope) = work.split_at_mut(y.len());
+        for (stage, t) in times.into_iter().enumerate() {
+            point.iter_mut().zip(y).for_each(|(value, all)| *value = all[stage]);
+            self.slope(t, point, slope);
+            out.iter_mut().zip(&*slope).for_each(|(all, value)| all[stage] = *value);
+        }
+    }
 
     /// Roughly the operations in one slope.
     fn cost(&self) -> usize;

@@ -12,7 +12,7 @@ use nalgebra::SMatrix;
 use crate::numerics::bisect;
 use crate::reference::accuracy::TRUSTED;
 use crate::reference::segment::Solution;
-use crate::system::{Snapshot, State};
+use crate::system::{AtStages, Snapshot, State};
 
 pub(super) const STAGES: usize = 7;
 /// The largest value of `B₆` between 0 and 1.
@@ -32,6 +32,7 @@ pub(super) struct Tableau {
 }
 
 /// The Legendre polynomials of degree 0 to 7 on the interval from 0 to 1, by Bonnet's recurrence.
+#[inline(always)]
 fn legendre(at: f64) -> [f64; STAGES + 1] {
     let x = 2.0 * at - 1.0;
     let mut values = [1.0; STAGES + 1];
@@ -44,6 +45,7 @@ fn legendre(at: f64) -> [f64; STAGES + 1] {
 }
 
 /// The `Bₖ`. On this interval the integral of `Pₖ` is `(Pₖ₊₁ − Pₖ₋₁)/(4k + 2)`.
+#[inline(always)]
 fn basis(at: f64) -> [f64; STAGES] {
     let values = legendre(at);
     std::array::from_fn(|k| if k == 0 { at } else { (values[k + 1] - values[k - 1]) * (1.0 / (4 * k + 2) as f64) })
@@ -73,8 +75,18 @@ pub(super) fn constant(t: f64, y: &[f64]) -> Vec<f64> {
 /// Writes the first numbers of `u`, at the time `elapsed` after its start.
 pub(super) fn evaluate(polynomial: &[f64], elapsed: f64, y: &mut [f64]) {
     let weights = basis(elapsed / polynomial[1]);
-    for (entry, numbers) in y.iter_mut().zip(polynomial[2..].chunks_exact(STAGES + 1)) {
+    for (entry, numbers) in y.iter_mut().zip(polynomial[2..].as_chunks().0) {
         *entry = value(numbers, weights);
+    }
+}
+
+/// The same at several times.
+pub(super) fn evaluate_at_stages(polynomial: &[f64], elapsed: AtStages, y: &mut [AtStages]) {
+    for (stage, elapsed) in elapsed.into_iter().enumerate() {
+        let weights = basis(elapsed / polynomial[1]);
+        for (entries, numbers) in y.iter_mut().zip(polynomial[2..].as_chunks().0) {
+            entries[stage] = value(numbers, weights);
+        }
     }
 }
 
@@ -92,7 +104,7 @@ pub(super) fn differentiate(polynomial: &[f64], elapsed: f64, slopes: &mut [f64]
 pub(super) fn ranges(polynomial: &[f64], elapsed: [f64; 2]) -> impl Iterator<Item = [f64; 2]> {
     let [from, to] = elapsed.map(|elapsed| elapsed / polynomial[1]);
     let weights = [from, to].map(basis);
-    polynomial[2..].chunks_exact(STAGES + 1).map(move |numbers| {
+    polynomial[2..].as_chunks::<{ STAGES + 1 }>().0.iter().map(move |numbers| {
         let bend: f64 = numbers[1..].iter().enumerate().map(|(k, c)| c.abs() * (k * (k + 1)) as f64).sum();
         let margin = bend * (to - from).powi(2) / 8.0;
         let [a, b] = weights.map(|weights| value(numbers, weights));
@@ -101,8 +113,10 @@ pub(super) fn ranges(polynomial: &[f64], elapsed: [f64; 2]) -> impl Iterator<Ite
 }
 
 /// Of one number, from its start and coefficients.
-fn value(numbers: &[f64], weights: [f64; STAGES]) -> f64 {
-    numbers[0] + numbers[1..].iter().zip(weights).rev().map(|(coefficient, weight)| coefficient * weight).sum::<f64>()
+#[inline(always)]
+fn value(numbers: &[f64; STAGES + 1], weights: [f64; STAGES]) -> f64 {
+    // From the smallest term on.
+    numbers[0] + (1..=STAGES).fold(-0.0, |sum, k| sum + numbers[STAGES + 1 - k] * weights[STAGES - k])
 }
 
 /// The polynomials of the accepted steps, one after the other.

@@ -7,7 +7,7 @@ use glam::DVec2;
 use super::Equations;
 use crate::formula::{Enclosure, NodeId, Routine};
 use crate::numerics::{largest, scattered};
-use crate::system::{Drawn, Ode, Reading, State, Vector, VectorField};
+use crate::system::{AtStages, Drawn, Ode, Reading, State, Vector, VectorField};
 
 #[derive(Debug, Default)]
 pub(super) struct Routines {
@@ -120,6 +120,10 @@ impl Ode for Equations {
 
     fn jacobian_times(&self, t: f64, y: &[f64], direction: &[f64], out: &mut [f64]) {
         self.tangent_routine().call(t, y.iter().chain(direction).copied(), out);
+    }
+
+    fn slopes(&self, inputs: (AtStages, &[AtStages]), out: &mut [AtStages], work: &mut Vec<f64>) {
+        self.slope_routine().call_together(inputs, out, work);
     }
 
     fn cost(&self) -> usize {

@@ -62,7 +62,9 @@ fn other_name_for_time(statements: &[Statement]) -> String {
                 && at[2].name() == Some(letter)
                 && at[3].kind == TokenKind::Close
         };
-        sides().any(|side| side.windows(4).any(is_argument) || with_primes(side, letter).len() < side.len())
+        sides().any(|side| {
+            side.windows(4).any(is_argument) || (0..side.len()).any(|at| leibniz(&side[at..], letter).is_some())
+        })
     };
     ["x", "s", "z", "r", "tau", "T"]
         .into_iter()

@@ -27,8 +27,9 @@ const PIECES_OF_A_SMOOTH_STEP: f64 = 8.0;
 
 impl Step {
     /// The size of one number in the last step.
+    #[inline]
     pub(crate) fn size(&self, index: usize) -> f64 {
-        let changes = [STAGES / 2, STAGES - 1].map(|stage| self.changes[stage * self.y.len() + index]);
+        let changes = [STAGES / 2, STAGES - 1].map(|stage| self.changes[index][stage]);
         let start = self.starts[index];
         largest([start, start + changes[0], start + changes[1]])
     }
@@ -39,6 +40,7 @@ impl Step {
     }
 
     /// The error that one number may have at this `tolerance`. Each has a scale of its own, since no unit is assumed.
+    #[inline]
     pub(super) fn allowed(&self, index: usize, tolerance: f64) -> f64 {
         let size = self.size(index);
         let is_rising = size >= RISING * self.peaks[index] && size < self.negligible;
@@ -111,8 +113,7 @@ impl Step {
         self.polynomial[..2].copy_from_slice(&[self.t, h]);
 
         for index in 0..size {
-            let coefficients =
-                TABLEAU.coefficients * SVector::<f64, STAGES>::from_fn(|stage, _| self.changes[stage * size + index]);
+            let coefficients = TABLEAU.coefficients * SVector::from(self.changes[index]);
             let numbers = &mut self.polynomial[2 + index * (STAGES + 1)..][..=STAGES];
             numbers[0] = self.y[index];
             numbers[1..].copy_from_slice(coefficients.as_slice());

@@ -9,9 +9,9 @@ mod errors;
 use nalgebra::{DMatrixView, SVector};
 
 use super::radau::{self, STAGES, TABLEAU};
-use crate::numerics::{Dense, fastest_growth, largest};
+use crate::numerics::{Dense, fastest_growth, largest, worse};
 
-use crate::system::Ode;
+use crate::system::{AtStages, Ode};
 
 const ITERATIONS: usize = 30;
 /// The stages are found to round-off at any tolerance. The end of a step is of order 13, so whatever more the iteration
@@ -66,10 +66,12 @@ pub(super) struct Step {
     negligible: f64,
     /// Whether the slope had no value at a finite stage of the last attempt.
     pub has_met_no_value: bool,
-    /// By stage, then by number: the changes from the start, the slopes there, and what an iteration adds.
-    changes: Vec<f64>,
-    slopes: Vec<f64>,
-    corrections: Vec<f64>,
+    /// By number: the changes from the start, the states that they lead to, the slopes there, and what an iteration adds.
+    changes: Vec<AtStages>,
+    states: Vec<AtStages>,
+    slopes: Vec<AtStages>,
+    corrections: Vec<AtStages>,
+    scratch: Vec<f64>,
     starting_slope: Vec<f64>,
     /// A state to work in.
     point: Vec<f64>,
@@ -94,9 +96,11 @@ impl Step {
             round_offs: vec![0.0; size],
             negligible: 0.0,
             has_met_no_value: false,
-            changes: vec![0.0; STAGES * size],
-            slopes: vec![0.0; STAGES * size],
-            corrections: vec![0.0; STAGES * size],
+            changes: vec![[0.0; STAGES]; size],
+            states: vec![[0.0; STAGES]; size],
+            slopes: vec![[0.0; STAGES]; size],
+            corrections: vec![[0.0; STAGES]; size],
+            scratch: Vec::new(),
             starting_slope: vec![0.0; size],
             point: vec![0.0; size],
             jacobian: Vec::new(),
@@ -117,9 +121,7 @@ impl Step {
     pub(super) fn move_to_its_end(&mut self, t: f64) -> Option<()> {
         let mut end = std::mem::take(&mut self.point);
         end.clear();
-        end.extend(
-            self.y.iter().zip(&self.changes[(STAGES - 1) * self.y.len()..]).map(|(value, change)| value + change),
-        );
+        end.extend(self.y.iter().zip(&self.changes).map(|(value, changes)| value + changes[STAGES - 1]));
         let outcome = end.iter().all(|value| value.is_finite()).then(|| self.move_to(t, &end));
         self.point = end;
         outcome
@@ -127,7 +129,7 @@ impl Step {
 
     /// The larger size of one number's slope at the two ends of the last step.
     pub(super) fn steepest(&self, index: usize) -> f64 {
-        self.starting_slope[index].abs().max(self.slopes[(STAGES - 1) * self.y.len() + index].abs())
+        self.starting_slope[index].abs().max(self.slopes[index][STAGES - 1].abs())
     }
 
     /// False if it is not finite.
@@ -160,7 +162,7 @@ impl Step {
         self.prepare_the_scales(ode, h);
         match last {
             // A stiff slope says little of where the step leads, so the first guess is then to stay put.
-            _ if self.is_stiff => self.changes.fill(0.0),
+            _ if self.is_stiff => self.changes.fill([0.0; STAGES]),
             Some(polynomial) => self.continue_from(polynomial, h),
             None => self.straight_line(h),
         }
@@ -177,17 +179,16 @@ impl Step {
 
     /// Guesses the changes from the polynomial of the step before, which spares about half of the iterations.
     fn continue_from(&mut self, polynomial: &[f64], h: f64) {
-        for (changes, node) in self.changes.chunks_exact_mut(self.y.len()).zip(TABLEAU.nodes) {
-            radau::evaluate(polynomial, self.t - polynomial[0] + node * h, changes);
-            changes.iter_mut().zip(&self.y).for_each(|(change, value)| *change -= value);
+        let elapsed = TABLEAU.nodes.map(|node| self.t - polynomial[0] + node * h);
+        radau::evaluate_at_stages(polynomial, elapsed, &mut self.changes);
+        for (changes, value) in self.changes.iter_mut().zip(&self.y) {
+            *changes = changes.map(|guess| guess - value);
         }
     }
 
     fn straight_line(&mut self, h: f64) {
-        for (changes, node) in self.changes.chunks_exact_mut(self.y.len()).zip(TABLEAU.nodes) {
-            for (change, slope) in changes.iter_mut().zip(&self.starting_slope) {
-                *change = node * h * slope;
-            }
+        for (changes, slope) in self.changes.iter_mut().zip(&self.starting_slope) {
+            *changes = TABLEAU.nodes.map(|node| node * h * slope);
         }
     }
 
@@ -233,34 +234,43 @@ impl Step {
     fn iterate(&mut self, ode: &dyn Ode, h: f64) -> f64 {
         let size = self.y.len();
         let tableau = &*TABLEAU;
-        for ((changes, slopes), node) in
-            self.changes.chunks_exact(size).zip(self.slopes.chunks_exact_mut(size)).zip(tableau.nodes)
-        {
-            for ((point, value), change) in self.point.iter_mut().zip(&self.y).zip(changes) {
-                *point = value + change;
-            }
-            ode.slope(self.t + node * h, &self.point, slopes);
-            self.has_met_no_value |= largest(&*slopes).is_nan() && largest(&self.point).is_finite();
+        for ((states, changes), value) in self.states.iter_mut().zip(&self.changes).zip(&self.y) {
+            *states = changes.map(|change| value + change);
         }
-        for index in 0..size {
-            let slopes = SVector::<f64, STAGES>::from_fn(|stage, _| h * self.slopes[stage * size + index]);
-            for (stage, change) in (tableau.integrals * slopes).iter().enumerate() {
-                self.corrections[stage * size + index] = change - self.changes[stage * size + index];
-            }
+        ode.slopes((tableau.nodes.map(|node| self.t + node * h), &self.states), &mut self.slopes, &mut self.scratch);
+        for ((corrections, slopes), changes) in self.corrections.iter_mut().zip(&self.slopes).zip(&self.changes) {
+            *corrections = (tableau.integrals * (h * SVector::from(*slopes)) - SVector::from(*changes)).into();
         }
         if self.is_stiff {
-            self.matrix.solve(&mut self.corrections);
-            // Elimination leaves round-off even in a number that has no slope, such as the position of a pin.
-            for index in (0..size).filter(|&index| largest(self.slopes[index..].iter().step_by(size)) == 0.0) {
-                (index..STAGES * size).step_by(size).for_each(|place| self.corrections[place] = -self.changes[place]);
-            }
+            self.correct_by_newton();
         }
-        self.changes.iter_mut().zip(&self.corrections).for_each(|(change, correction)| *change += correction);
-        // For each stage: its slope, the loops above, and its rows of the solve.
+        // For each stage: its slope, the loops here, and its rows of the solve.
         self.work +=
             (STAGES * (2 * ode.cost() + 30 + 20 * size + usize::from(self.is_stiff) * STAGES * size * size)) as u64;
-        largest((0..size).map(|index| {
-            largest(self.corrections[index..].iter().step_by(size)) / self.allowed(index, ROUND_OFF_OF_STAGES)
-        }))
+        let mut moved = 0.0;
+        for index in 0..size {
+            let corrections = self.corrections[index];
+            self.changes[index].iter_mut().zip(corrections).for_each(|(change, correction)| *change += correction);
+            moved = worse(moved, largest(corrections) / self.allowed(index, ROUND_OFF_OF_STAGES));
+        }
+        let at = |all: &[AtStages], stage: usize| largest(all.iter().map(|values| values[stage]));
+        let has_no_value = |stage: usize| at(&self.slopes, stage).is_nan() && at(&self.states, stage).is_finite();
+        self.has_met_no_value |= moved.is_nan() && (0..STAGES).any(has_no_value);
+        moved
+    }
+
+    /// Puts the corrections through Newton's matrix, whose rows go by stage and then by number.
+    fn correct_by_newton(&mut self) {
+        let size = self.y.len();
+        self.scratch.clear();
+        self.scratch.extend((0..STAGES).flat_map(|stage| self.corrections.iter().map(move |all| all[stage])));
+        self.matrix.solve(&mut self.scratch);
+        for (index, corrections) in self.corrections.iter_mut().enumerate() {
+            // Elimination leaves round-off even in a number that has no slope, such as the position of a pin.
+            *corrections = match largest(self.slopes[index]) == 0.0 {
+                true => self.changes[index].map(|change| -change),
+                false => std::array::from_fn(|stage| self.scratch[stage * size + index]),
+            };
+        }
     }
 }
