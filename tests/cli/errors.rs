@@ -75,8 +75,7 @@ fn a_stiff_problem_is_studied_over_its_whole_span() {
     let errors = column(&desk.rows(&format!("errors {flags}")), "error");
     assert_close(errors[..3].to_vec(), &[0.99960, 0.99840, 0.99362], 6e-6);
     assert_close(errors[3..].to_vec(), &[2.84e-8, 1.39e-8, 6.84e-9], 4e-3);
-    desk.ok_quoted(&format!("plot {flags} --kind convergence --out a.svg"));
-    let svg = String::from_utf8(desk.read("a.svg")).unwrap();
+    let svg = desk.written(&format!("plot {flags} --kind convergence"), "a.svg");
     assert!(svg.contains("error at") && !svg.contains("order 2"), "{svg}");
 }
 
@@ -86,7 +85,7 @@ fn the_plots_have_the_tables_numbers() {
     let flags = format!("{GROWTH} --methods euler,rk4 --norm rms");
     let table = desk.rows(&format!("errors {flags}"));
     for (kind, across) in [("convergence", "dt"), ("work-precision", "evaluations")] {
-        let points = desk.rows(&format!("plot {flags} --kind {kind} --out -"));
+        let points = desk.rows(&format!("plot {flags} --kind {kind}"));
         let of_a_lane = |row: &&Row| ["Explicit Euler", "RK4"].iter().any(|name| row.text("series").starts_with(name));
         let sorted = |mut points: Vec<[f64; 2]>| {
             points.sort_by(|a, b| a[1].total_cmp(&b[1]));

@@ -47,13 +47,13 @@ fn steps_that_do_not_divide_the_largest_make_a_family() {
 fn one_number_for_each_run_has_its_known_value() {
     let desk = Desk::new();
     let swings = r#"--equations "theta'' = -sin(theta); theta(0) = 0; theta'(0) = [0.7, 1.4]" --y "largest(theta)""#;
-    let rows = desk.rows(&format!("plot {swings} --dt 0.5 --duration 9 --methods rk4 --out -"));
+    let rows = desk.rows(&format!("plot {swings} --dt 0.5 --duration 9 --methods rk4"));
     // The energy gives 2·asin(θ'(0)/2).
     assert_close(values(&rows, "numerical reference"), &[0.35_f64, 0.7].map(|half| 2.0 * half.asin()), 1e-9);
 
     let sir =
         r#"--equations "S' = -beta S I; I' = beta S I - I/4; S(0) = 89/90; I(0) = 1/90; beta = [0.2, 1/3, 0.5, 1]""#;
-    let rows = desk.rows(&format!("plot {sir} --dt 0.25 --duration 600 --methods rk4 --y final(S) --out -"));
+    let rows = desk.rows(&format!("plot {sir} --dt 0.25 --duration 600 --methods rk4 --y final(S)"));
     // The roots of ln(S/S(0)) = 4β·(S − 1).
     let finals = [0.950_475_47, 0.524_738_39, 0.199_422_93, 0.019_588_36];
     assert_close(values(&rows, "numerical reference"), &finals, 3e-7);
@@ -64,7 +64,7 @@ fn one_number_for_each_run_has_its_known_value() {
 fn families_and_kept_runs_travel_in_links_and_figures() {
     let desk = Desk::new();
     let flags = "oscillator --methods verlet --vary damping=2,4pi --keep dt=0.2";
-    let table = |source: &str| desk.ok(&format!("plot {source} --kind position --format csv --out -"));
+    let table = |source: &str| desk.written(&format!("plot {source} --kind position"), "a.csv");
     let own = table(flags);
     assert!(
         own.contains("\"Verlet, dt = 0.2, damping k = 4π\",") && own.contains("\"Verlet, damping k = 2\","),
@@ -82,7 +82,7 @@ fn families_and_kept_runs_travel_in_links_and_figures() {
 fn runs_can_be_named_and_hidden() {
     let flags =
         "oscillator --methods verlet --vary damping=2,4pi,30 --kind position --name damping=2:under --hide damping=30";
-    let svg = Desk::new().ok(&format!("plot {flags} --format svg --out -"));
+    let svg = Desk::new().written(&format!("plot {flags}"), "a.svg");
     assert!(svg.contains(">under<") && svg.contains("4π") && !svg.contains("= 30"));
 }
 
@@ -96,7 +96,7 @@ fn a_fault_is_named_with_its_place() {
         ("vary = { damping = [] }", "4:10", "lacks a value"),
         ("vary = { damping = '1:2' }", "4:20", "FROM:TO:COUNT"),
         ("vary = { damping = '0:1:40', oscillator.x0 = '0:1:40' }", "4:41", "1600 runs"),
-        ("vary = { methods = ['rk4', 'heun'] }", "4:28", "same methods"),
+        ("vary = { methods = ['rk4', 'heun'] }", "4:10", "same methods"),
         ("vary = 3", "4:8", "[vary]"),
         ("kept = [{ dt = 0.2 }, { dampng = 2 }]", "4:25", "damping"),
         ("kept = [{ kept = [] }]", "4:11", "kept runs of its own"),

@@ -103,10 +103,17 @@ impl Desk {
         String::from_utf8(output.stdout).unwrap()
     }
 
-    /// The rows of the CSV that such a command prints, by the names of their columns.
+    /// The text that such a command writes to the file `name`.
+    #[track_caller]
+    fn written(&self, arguments: &str, name: &str) -> String {
+        self.ok_quoted(&format!("{arguments} --out {name}"));
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
+    /// The rows of the CSV that such a command writes, by the names of their columns.
     #[track_caller]
     fn rows(&self, arguments: &str) -> Vec<Row> {
-        let text = self.ok_quoted(&format!("{arguments} --format csv"));
+        let text = self.written(arguments, "rows.csv");
         csv::Reader::from_reader(text.as_bytes()).deserialize().map(|row| Row(row.unwrap())).collect()
     }
 

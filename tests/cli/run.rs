@@ -122,7 +122,6 @@ fn repeated_steps_make_lanes_whose_own_steps_can_be_listed() {
     assert_eq!(["explicit-euler@x2", "explicit-euler", "rk45"].map(count), [61, 31, 27]);
     let adaptive = &table["methods"][2];
     assert_eq!(["accepted", "rejected", "evaluations"].map(|key| adaptive[key].as_u64().unwrap()), [26, 4, 182]);
-    desk.refuses("run oscillator --dt 0.1 --dt 0.03", "does not divide");
     desk.refuses("run pendulum --methods xpbd", "needs particles");
 
     let report: serde_json::Value =

@@ -26,7 +26,7 @@ fn a_typed_dt_keeps_the_cursors_time() {
     window.enter("dt, typed", "1/60");
     assert_eq!((window.app().session.scenario().dt(), window.step()), (1.0 / 60.0, 60));
     window.enter("dt, typed", "0,05");
-    assert!(window.shows("write decimals with a point") && window.step() == 60);
+    assert!(window.shows("write `0.05` for one number") && window.step() == 60);
     window.enter("damping, typed", "66");
     assert!(window.shows("reverses the motion"));
 }

@@ -2,7 +2,7 @@ use glam::DVec2;
 use proptest::prelude::*;
 
 use super::*;
-use crate::figure::{Dots, Figure, Ink, Layer, Listing, Panel, Point, Role, Series};
+use crate::figure::{Dots, Figure, Ink, Item, Layer, Listing, Page, Panel, Point, Role, Series};
 use crate::plots::Curves;
 use crate::run::Timeline;
 use crate::system::particles::tests::seeded;
@@ -179,5 +179,27 @@ fn thinning_keeps_the_peaks_and_draws_no_line_through_what_it_cannot_follow() {
         let circle = line(&|t| DVec2::from_angle(t * turns * std::f64::consts::TAU / 1e4).into());
         let (thin, _) = thinning::thinned(circle, Vec::new(), (false, None), 128);
         assert!(thin.points.len() <= 128 && thin.line == has_a_line);
+    }
+}
+
+#[test]
+fn a_crowd_of_curves_is_drawn_with_few_points_that_stay_on_them() {
+    let family =
+        scenario("dt = 0.002 | duration = 3 | methods = ['rk4'] | oscillator.omega = 9 | vary.damping = '0:4:13'");
+    let figure = figure(&family, &still(PlotKind::Position));
+    let drawing = Page::default().sheet(&figure).unwrap().lay_out(&figure);
+    for series in curves(&figure.columns[0].panels[0], Role::Measured) {
+        let path = drawing.items.iter().find_map(|item| match item {
+            Item::Lines { paths, series: Some(label), .. } if *label == series.label => paths.first(),
+            _ => None,
+        });
+        let path: Vec<DVec2> = path.unwrap().iter().map(|&point| point.into()).collect();
+        let off = |point: &Point| {
+            let at = DVec2::from(drawing.frames[0].page(*point));
+            let end = path.partition_point(|corner| corner.x < at.x).clamp(1, path.len() - 1);
+            (path[end] - path[end - 1]).normalize().perp_dot(at - path[end]).abs()
+        };
+        // In points on the page, where a line is about one wide.
+        assert!(path.len() < 200 && series.points.iter().map(off).all(|off| off < 0.4), "{}", series.label);
     }
 }
