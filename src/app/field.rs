@@ -7,6 +7,7 @@ use crate::base::i18n::tr;
 use crate::base::text::number;
 use crate::formula;
 use crate::plots::View;
+use crate::scenario::Scenario;
 
 /// The width of a box that shows the whole of `value`.
 pub(crate) fn width(ui: &Ui, value: &str, least: f32) -> f32 {
@@ -86,14 +87,14 @@ pub(crate) fn live_text(ui: &mut Ui, name: &str, (text, hint): (&str, &str), wid
 }
 
 /// The formulas of a view, as two rows of a grid.
-pub(crate) fn formulas(ui: &mut Ui, view: &mut View, width: f32) {
+pub(crate) fn formulas(ui: &mut Ui, view: &mut View, scenario: &Scenario, width: f32) {
     ui.label(tr!(upwards));
     if let Some(typed) = live_text(ui, tr!(formulas_along_y), (&view.y.join("; "), "kinetic; x - exact(x)"), width) {
         view.y = typed.split([';', '；']).map(str::trim).filter(|text| !text.is_empty()).map(String::from).collect();
     }
     ui.end_row();
     ui.label(tr!(across));
-    if let Some(typed) = live_text(ui, tr!(formula_along_x), (&view.x, "t"), width) {
+    if let Some(typed) = live_text(ui, tr!(formula_along_x), (&view.x, view.usual_x(scenario)), width) {
         view.x = typed.trim().to_owned();
     }
     ui.end_row();

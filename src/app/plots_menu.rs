@@ -49,7 +49,9 @@ impl TopBar<'_> {
             });
         }
         if view.shown_rows().contains(&view.drawn_as(PlotKind::Formula)) {
-            egui::Grid::new("formulas").num_columns(2).show(ui, |ui| super::field::formulas(ui, view, 220.0));
+            egui::Grid::new("formulas")
+                .num_columns(2)
+                .show(ui, |ui| super::field::formulas(ui, view, timeline.scenario(), 220.0));
         }
         if system.followable.len() > 1 {
             ui.horizontal_wrapped(|ui| {

@@ -52,7 +52,7 @@ pub(super) fn against_x(points: &[Point], frame: &Frame, strip: f64) -> Vec<Poin
 }
 
 /// A curve on the page, without the points that lie along a straight stretch, as Reumann and Witkam (1974) find those. A
-/// stretch ends where the curve is `width` from the line that it set out on, so a smooth one is within a quarter of that.
+/// stretch ends where the curve is `width` from the line that it set out on, so no point is moved by more than twice that.
 pub(super) fn straightened(points: &[Point], frame: &Frame, width: f64) -> Vec<Point> {
     let mut kept: Vec<Point> = Vec::new();
     let [mut start, mut last] = [GAP; 2];

@@ -70,7 +70,7 @@ fn families_and_kept_runs_travel_in_links_and_figures() {
         own.contains("\"Verlet, dt = 0.2, damping k = 4π\",") && own.contains("\"Verlet, damping k = 2\","),
         "{own}"
     );
-    assert_eq!(table(&desk.ok(&format!("share {flags} --address example.edu"))), own);
+    assert_eq!(table(&desk.ok(&format!("share {flags} --step 30 --address example.edu"))), own);
     for name in ["a.svg", "a.pdf", "a.png"] {
         desk.ok(&format!("plot {flags} --out {name}"));
         assert_eq!(table(name), own);
@@ -107,7 +107,9 @@ fn a_fault_is_named_with_its_place() {
     }
     desk.refuses("run oscillator --vary damping=0:1:1e9", "limit");
     desk.refuses("run oscillator --vary damping=1,,2", "lacks a value");
-    desk.refuses("run --equations y'=[1,2]*y;y(0)=1 --dt 1", "a = [1, 2]");
+    for slope in ["[1,2]", "[1,2]*y", "-sin(y*[1:2:3])"] {
+        desk.refuses(&format!("run --equations y'={slope};y(0)=1 --dt 1"), "a = [1, 2]");
+    }
     desk.refuses("plot oscillator --y largest(x) --out a.svg", "only one run");
     desk.refuses("plot oscillator --vary damping=1,2 --x damping --y x --out a.svg", "final(x)");
     desk.refuses("plot lorenz --kind phase --nullclines --out a.svg", "one or two numbers");

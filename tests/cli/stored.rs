@@ -172,6 +172,21 @@ fn rows_that_are_quantities() {
     assert_eq!(desk.ok("lessons check lesson.md").trim(), "Every marked number is right.");
 }
 
+#[test]
+fn families_and_kept_runs() {
+    let desk = desk("format-1-comparing");
+    for source in each_form(&desk, "runs") {
+        desk.ok(&format!("plot {} --kind position --out again.csv", source.trim()));
+        let table = String::from_utf8(desk.read("again.csv")).unwrap();
+        let ends = table.lines().filter(|row| !row.contains("analytic")).filter_map(|row| row.split_once(",t,y,1,"));
+        // Euler ends at y(0)·(1 − k·dt)ⁿ. The kept runs come first, and start at 3.
+        let live = [0.75_f64.powi(4), 0.0625, 0.25, 0.0];
+        let expected = [live.map(|y| 3.0 * y), live].concat();
+        assert_eq!(ends.map(|(_, y)| y.parse().unwrap()).collect::<Vec<f64>>(), expected, "{source}");
+    }
+    assert_eq!(desk.ok("lessons check lesson.md").trim(), "Every marked number is right.");
+}
+
 /// The experiment inside a figure.
 fn experiment(figure: &[u8]) -> Value {
     let text = String::from_utf8_lossy(figure);
@@ -187,7 +202,9 @@ fn holds(whole: &Value, part: &Value) -> bool {
 
 #[test]
 fn a_figure_of_each_kind_and_format_keeps_all_its_settings() {
-    for (folder, count) in [("format-1-equations", 6), ("format-1-equations/kinds", 22), ("format-1-rows", 1)] {
+    for (folder, count) in
+        [("format-1-equations", 6), ("format-1-equations/kinds", 22), ("format-1-rows", 1), ("format-1-comparing", 6)]
+    {
         let desk = desk(folder);
         let names = desk.path("").read_dir().unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
         let figures: Vec<String> =

@@ -61,7 +61,7 @@ impl ExportDialog {
                 }
             }
             if self.view(view).shown_rows().contains(&view.drawn_as(PlotKind::Formula)) {
-                field::formulas(ui, view, BOX);
+                field::formulas(ui, view, session.scenario(), BOX);
             }
             let looks = [
                 (Look::Notes, tr!(notes_type)),

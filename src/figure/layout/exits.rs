@@ -8,7 +8,10 @@ use crate::figure::drawing::Item;
 use crate::figure::ink::Ink;
 use crate::figure::pattern::Marker;
 use crate::figure::points::{Point, distance};
-use crate::figure::{clip, ticks};
+use crate::figure::{Series, clip, ticks};
+
+/// If more runs of a family than this leave a frame, their labels would cover it. Each edge then has one, for the farthest.
+const MOST_LABELLED_RUNS: usize = 3;
 
 /// A stretch of a curve that lies outside the frame.
 #[derive(Clone, Copy)]
@@ -100,6 +103,14 @@ impl Curve<'_> {
             let (mapping, _) = axes[*axis];
             (mapping.scale.forward(*farthest) - mapping.scale.forward(mapping.range[*end])).abs()
         };
+        let is_a_run = |series: &Series| series.is_computed() && matches!(series.paint.ink, Ink::Level { .. });
+        let runs = panel.series().filter(|other| is_a_run(series) && is_a_run(other));
+        let leaving: Vec<Vec<Excursion>> =
+            runs.map(|series| Curve { series, ..*self }.excursions()).filter(|all| !all.is_empty()).collect();
+        let is_outdone = |own: &Excursion| {
+            leaving.len() > MOST_LABELLED_RUNS
+                && leaving.iter().flatten().any(|other| other.side == own.side && beyond(other) > beyond(own))
+        };
         // The way in is marked by itself. Of the others: the farthest that is drawn, and the farthest of them all.
         let (way_in, ways_out): (Vec<&Excursion>, Vec<&Excursion>) =
             all.iter().partition(|excursion| excursion.is_the_start && !excursion.is_the_end);
@@ -147,7 +158,9 @@ impl Curve<'_> {
                 fill: canvas.theme.colour(series.paint),
                 edge: Some(canvas.stroke(Ink::Background, 0.5)),
             });
-            labels.push(LabelRequest { text, ink: series.paint.ink, place: LabelPlace::Near(at, 0.4 * em) });
+            if !is_outdone(later) {
+                labels.push(LabelRequest { text, ink: series.paint.ink, place: LabelPlace::Near(at, 0.4 * em) });
+            }
         }
     }
 }

@@ -160,9 +160,9 @@ impl<'a> Curve<'a> {
         let shown = series.shown_points();
         let em = canvas.em;
         let (path, cell) = match self.against_x() {
-            // Hundreds of curves are drawn in one frame.
+            // Hundreds of curves are drawn in one frame. Print is four times as fine as a screen.
             _ if series.is_light() && shown.len() <= MOST_STRAIGHTENED => {
-                (thin::straightened(shown, frame, GRAIN * em), None)
+                (thin::straightened(shown, frame, GRAIN * em / if self.is_like_the_screen { 1.0 } else { 4.0 }), None)
             }
             true => (thin::against_x(shown, frame, GRAIN * em), None),
             false => thin::wandering(shown, frame, GRAIN * em),

@@ -24,12 +24,16 @@ impl View {
     pub(crate) fn plots_outcomes_in(&self, row: PlotKind) -> bool {
         matches!(row, PlotKind::Formula | PlotKind::FormulaPlane) && self.plots_outcomes()
     }
+
+    /// What is along x where no formula says: the time, or the first varied key if each run makes one number.
+    pub(crate) fn usual_x<'a>(&self, scenario: &'a Scenario) -> &'a str {
+        scenario.variations().first().filter(|_| self.plots_outcomes()).map_or("t", |first| &first.key)
+    }
 }
 
 /// What is along x: the view's formula, or else the first varied key.
 fn across<'a>(view: &'a View, live: &'a Scenario) -> &'a str {
-    let first = live.variations().first().map_or("", |first| &first.key);
-    if matches!(view.x.trim(), "" | "t") { first } else { view.x.trim() }
+    if matches!(view.x.trim(), "" | "t") { view.usual_x(live) } else { view.x.trim() }
 }
 
 /// The formula along x and then those along y, for one run of a family in a figure of `live`. An error names its flag.

@@ -3,7 +3,8 @@
 //! The colour is the value of one key, on one ordered scale, and the dash is whatever else tells two curves apart.
 
 use super::compose::{MOST_DASHES, Part, sample};
-use crate::figure::{ColourBar, Ink, Listing, Panel, Role, Series, Weight};
+use crate::base::text::number;
+use crate::figure::{ColourBar, Dots, Ink, Listing, Panel, Role, Series, StepMarks, Weight};
 use crate::plots::View;
 use crate::plots::lanes::Context;
 use crate::plots::legend::REFERENCE;
@@ -173,16 +174,28 @@ impl<'a> Shades<'a> {
             }
         } else if has_the_bar {
             let (name, unit) = self.family.name_of_key(&of.key);
-            let tick = |quarter: usize| (quarter * (count - 1) + 2) / 4;
+            // At a quarter of the bar, or at the run nearest to it, whichever has the shorter value.
+            let tick = |quarter: u32| {
+                let place = f64::from(quarter) * (count - 1) as f64 / 4.0;
+                let choice = |rank: f64| &of.choices[at_rank(rank as usize)];
+                let nearest = (place.round(), choice(place.round()).label());
+                let between = choice(place.floor()).number.zip(choice(place.ceil()).number);
+                let between = between.map(|(low, high)| (place, number::label(low + place.fract() * (high - low))));
+                between.filter(|(_, label)| label.len() < nearest.1.len()).unwrap_or(nearest)
+            };
             panel.colour_bar = Some(ColourBar {
                 label: self.family.system().heading(&name, unit),
                 inks: [0, 1, 2, 3, 4].map(|place| Ink::Level { place, count: 5 }),
-                ticks: [0, 1, 2, 3, 4]
-                    .map(|quarter| (tick(quarter) as f64, of.choices[at_rank(tick(quarter))].label())),
+                ticks: [0, 1, 2, 3, 4].map(tick),
             });
         }
-        if self.dashes.len() > MOST_DASHES || self.dashes.len() < 2 {
-            panel.series_mut().filter(|series| series.role == Role::Measured).for_each(|series| series.dash = None);
+        for series in panel.series_mut().filter(|series| series.role == Role::Measured) {
+            if !(2..=MOST_DASHES).contains(&self.dashes.len()) {
+                series.dash = None;
+            } else if series.line && self.along.is_none() && self.view.marks == StepMarks::Auto {
+                // The dots of the steps would hide the dashes.
+                series.dots = Dots::None;
+            }
         }
         let named = self
             .dashes

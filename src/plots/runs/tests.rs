@@ -112,6 +112,8 @@ fn the_shades_are_in_the_order_of_the_values_and_many_get_a_bar() {
     let many = panel(&scenario(&format!("{DECAY} | vary.equations.k = '0:2:9'")), &still(PlotKind::Position));
     assert_eq!(entries(&many), ["analytic"]);
     assert_eq!(many.colour_bar.unwrap().ticks.map(|(_, name)| name), ["0", "0.5", "1", "1.5", "2"]);
+    let sixty = panel(&scenario(&format!("{DECAY} | vary.equations.k = '1:12:60'")), &still(PlotKind::Position));
+    assert_eq!(sixty.colour_bar.unwrap().ticks[1], (14.75, "3.75".to_owned()));
 }
 
 #[test]
@@ -195,11 +197,42 @@ fn a_crowd_of_curves_is_drawn_with_few_points_that_stay_on_them() {
         });
         let path: Vec<DVec2> = path.unwrap().iter().map(|&point| point.into()).collect();
         let off = |point: &Point| {
-            let at = DVec2::from(drawing.frames[0].page(*point));
+            let at = DVec2::from(drawing.panels[0].page(*point));
             let end = path.partition_point(|corner| corner.x < at.x).clamp(1, path.len() - 1);
             (path[end] - path[end - 1]).normalize().perp_dot(at - path[end]).abs()
         };
-        // In points on the page, where a line is about one wide.
-        assert!(path.len() < 200 && series.points.iter().map(off).all(|off| off < 0.4), "{}", series.label);
+        // In points on the page, where the line is twice as wide. Each run has 1,500 steps.
+        let worst = series.points.iter().map(off).fold(0.0, f64::max);
+        assert!(path.len() < 300 && worst < 0.3, "{}: {worst} with {} points", series.label, path.len());
+    }
+}
+
+#[test]
+fn steps_have_dots_unless_those_would_hide_the_dashes_of_a_second_key() {
+    for (keys, dots) in
+        [("vary.damping = [1, 2]", Dots::Every), ("vary = { damping = [1, 2], dt = [0.1, 0.2] }", Dots::None)]
+    {
+        let panel = panel(
+            &scenario(&format!("methods = ['rk4'] | dt = 0.1 | duration = 1 | oscillator.omega = 3 | {keys}")),
+            &still(PlotKind::Position),
+        );
+        assert_eq!(curves(&panel, Role::Measured)[0].dots, dots, "{keys}");
+    }
+}
+
+#[test]
+fn of_many_runs_that_leave_by_one_edge_only_the_farthest_says_how_far() {
+    // Four steps multiply y by (1 + k/4)⁴.
+    for (values, expected) in [("[4, 8]", vec!["to 16", "to 81"]), ("[4, 8, 12, 16]", vec!["to 625"])] {
+        let family = scenario(&format!("{} | vary.equations.k = {values}", DECAY.replace("-k", "k")));
+        let mut figure = figure(&family, &still(PlotKind::Position));
+        figure.columns[0].panels[0].y.max = Some(10.0);
+        let drawing = Page::default().sheet(&figure).unwrap().lay_out(&figure);
+        let texts =
+            drawing.items.iter().filter_map(|item| if let Item::Text(text) = item { Some(&text.text) } else { None });
+        let mut said: Vec<String> =
+            texts.map(|text| crate::figure::without_math(text)).filter(|text| text.starts_with("to ")).collect();
+        said.sort_unstable();
+        assert_eq!(said, expected);
     }
 }

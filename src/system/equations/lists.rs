@@ -18,6 +18,18 @@ pub(crate) struct ValueList {
     pub spans: [Range<usize>; 2],
 }
 
+/// The bytes of the first list in square brackets. After a name, brackets hold the arguments of a function.
+fn first_list(text: &str, tokens: &[Token]) -> Option<Range<usize>> {
+    let mut open: Vec<usize> = Vec::new();
+    tokens.iter().enumerate().find_map(|(place, token)| {
+        open.extend((token.kind == TokenKind::Open).then_some(place));
+        let start = open.pop_if(|_| token.kind == TokenKind::Close)?;
+        let span = span_of(&tokens[start..=place]);
+        let follows_a_name = matches!(tokens[..start], [.., Token { kind: TokenKind::Name(_), .. }]);
+        (!follows_a_name && list::is_one(&text[span.clone()])).then_some(span)
+    })
+}
+
 /// Takes the lists out of the statements, and leaves the first value of each.
 pub(super) fn take(text: &str, statements: &mut [Statement]) -> Result<Vec<ValueList>> {
     let mut lists = Vec::new();
@@ -25,13 +37,17 @@ pub(super) fn take(text: &str, statements: &mut [Statement]) -> Result<Vec<Value
         let [lefts @ .., right] = &mut statement.sides[..] else { continue };
         let span = span_of(right);
         let typed = &text[span.clone()];
-        if lefts.is_empty() || !list::is_one(typed) || right[0].kind != TokenKind::Open {
-            continue;
+        let out_of_place =
+            |span: &Range<usize>| Source::new(text).fault(span, tr!(list_is_out_of_place), tr!(give_the_list_a_name));
+        match first_list(text, right).filter(|_| !lefts.is_empty()) {
+            Some(found) if found == span => {}
+            Some(found) => return Err(out_of_place(&found)),
+            None => continue,
         }
         let key = match (&canonical(&lefts[0])[..], lefts.len()) {
             ([TokenKind::Name(name)], 1) if !name.ends_with('\'') => name.clone(),
             ([TokenKind::Name(name), ..], 1) if is_a_start(&text[span_of(&lefts[0])]) => format!("{name}(0)"),
-            _ => return Err(Source::new(text).fault(&span, tr!(list_is_out_of_place), tr!(give_the_list_a_name))),
+            _ => return Err(out_of_place(&span)),
         };
         let moved = |error: Error| {
             let inner = error.place().map_or(0..typed.len(), |place| place.span.clone());
