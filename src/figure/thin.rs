@@ -177,9 +177,10 @@ pub(super) fn without_retracing(path: &mut Vec<Point>, size: f64) {
             // The cells just behind it do not count.
             let is_old = |cell: [i64; 2]| met.get(&cell).is_some_and(|first| *first < here - 10.0 * size);
             if !(0..9).any(|near| is_old([x + near % 3 - 1, y + near / 3 - 1])) {
+                // Only new ground is noted, or each turn of a close spiral would pass for the one before.
                 kept = index;
+                met.entry([x, y]).or_insert(here);
             }
-            met.entry([x, y]).or_insert(here);
         }
         way += length;
     }

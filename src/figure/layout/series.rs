@@ -17,6 +17,8 @@ use crate::figure::thin::{self, Cells};
 const GRAIN: f64 = 1.0 / 16.0;
 /// The opacities of a runaway curve's first steep passes through the frame. Later ones are left out.
 const PASSES: [f32; 4] = [0.8, 0.55, 0.35, 0.18];
+/// With more references than this in a panel, all their points would not fit into TeX's memory.
+const FEW_REFERENCES: usize = 4;
 /// A longer way than so many times round the frame is not searched for a loop.
 const MOST_LAPS: f64 = 15.0;
 /// A longer curve may swing too often for its straight stretches to be of use.
@@ -159,9 +161,13 @@ impl<'a> Curve<'a> {
         let Self { series, frame, panel, .. } = *self;
         let shown = series.shown_points();
         let em = canvas.em;
+        let is_a_reference = |series: &Series| series.role == Role::Reference;
+        let is_one_of_many = series.is_light()
+            || (is_a_reference(series)
+                && panel.series().filter(|other| is_a_reference(other)).count() > FEW_REFERENCES);
         let (path, cell) = match self.against_x() {
             // Hundreds of curves are drawn in one frame. Print is four times as fine as a screen.
-            _ if series.is_light() && shown.len() <= MOST_STRAIGHTENED => {
+            _ if is_one_of_many && shown.len() <= MOST_STRAIGHTENED => {
                 (thin::straightened(shown, frame, GRAIN * em / if self.is_like_the_screen { 1.0 } else { 4.0 }), None)
             }
             true => (thin::against_x(shown, frame, GRAIN * em), None),
@@ -177,7 +183,8 @@ impl<'a> Curve<'a> {
         let mut key = self.key(canvas);
         let mut stroke = key.stroke.clone();
         if let [only] = &mut pieces[..]
-            && !(stroke.dash.is_empty() || self.against_x() || self.is_like_the_screen)
+            && (!stroke.dash.is_empty() || (is_one_of_many && is_a_reference(series)))
+            && !(self.against_x() || self.is_like_the_screen)
             && length_of(std::slice::from_ref(only)) < MOST_LAPS * 2.0 * (frame.rect.width() + frame.rect.height())
         {
             thin::without_retracing(only, GRAIN * em);

@@ -189,11 +189,13 @@ impl<'a> Shades<'a> {
                 ticks: [0, 1, 2, 3, 4].map(tick),
             });
         }
+        let has_dashes = (2..=MOST_DASHES).contains(&self.dashes.len());
+        // The dots of the steps would hide dashes, and many curves would hide each other.
+        let lacks_dots =
+            (has_dashes || count > MOST_NAMED) && self.along.is_none() && self.view.marks == StepMarks::Auto;
         for series in panel.series_mut().filter(|series| series.role == Role::Measured) {
-            if !(2..=MOST_DASHES).contains(&self.dashes.len()) {
-                series.dash = None;
-            } else if series.line && self.along.is_none() && self.view.marks == StepMarks::Auto {
-                // The dots of the steps would hide the dashes.
+            series.dash = series.dash.filter(|_| has_dashes);
+            if lacks_dots && series.line {
                 series.dots = Dots::None;
             }
         }

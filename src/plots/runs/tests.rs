@@ -236,3 +236,22 @@ fn of_many_runs_that_leave_by_one_edge_only_the_farthest_says_how_far() {
         assert_eq!(said, expected);
     }
 }
+
+#[test]
+fn a_phase_portrait_draws_each_closed_reference_once_and_a_close_spiral_to_its_end() {
+    let references = |damping: f64| -> Vec<Vec<Point>> {
+        let keys =
+            format!("dt = 0.05 | duration = 12 | methods = ['rk4'] | damping = {damping} | oscillator.omega = '2*pi'");
+        let figure = figure(&scenario(&format!("{keys} | vary.oscillator.x0 = '1:2:6'")), &still(PlotKind::Phase));
+        let drawing = Page::default().sheet(&figure).unwrap().lay_out(&figure);
+        let of_a_reference = |item: &Item| match item {
+            Item::Lines { paths, series: Some(label), .. } if label.contains("analytic") => Some(paths.concat()),
+            _ => None,
+        };
+        drawing.items.iter().filter_map(of_a_reference).collect()
+    };
+    let laps = |path: &Vec<Point>| path.windows(3).filter(|at| at[1][1] < at[0][1] && at[1][1] <= at[2][1]).count();
+    assert_eq!(references(0.0).iter().map(laps).collect::<Vec<usize>>(), [1; 6]);
+    // Each lap is 1 % smaller than the last, which is about the width of a line.
+    assert!(references(0.02).iter().all(|path| laps(path) >= 9));
+}
