@@ -14,10 +14,10 @@ const TALLEST: f64 = 14.0;
 /// Enough to look smooth.
 const BANDS: u32 = 64;
 
-/// From the bar to the end of its widest tick label.
+/// From the bar to its label, past the widest tick label and a gap on each side of that.
 fn ticks_width(bar: &ColourBar, em: f64) -> f64 {
     let font = Font::regular(TICK_TYPE * em);
-    TICK_GAP * em + bar.ticks.iter().map(|(_, text)| font.width(text)).fold(0.0, f64::max)
+    1.5 * TICK_GAP * em + bar.ticks.iter().map(|(_, text)| font.width(text)).fold(0.0, f64::max)
 }
 
 /// What it takes of the page's width.
