@@ -167,7 +167,10 @@ step_number = step number
 start_of_a_track = start
 steps_of_trials = { $steps } steps accepted of { $trials } tried
 only_the_run_with = { $plot }: only the run with { $run }
-n_kept_runs = { $n } kept runs
+n_kept_runs = { $n } kept { $n ->
+        [one] run
+       *[other] runs
+    }
 runs_stop_early = { $n } of { $all } runs stop early
 drift_of_each_runs_scale = energy drift (of each run's scale)
 runs_have_no_such_curve = Left out, for lack of this quantity: { $runs }

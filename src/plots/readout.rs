@@ -243,6 +243,14 @@ pub(crate) fn describe_step(
 
 /// What a panel shows, for a screen reader.
 pub(super) fn summary(context: &Context, kind: PlotKind, lanes: &[usize]) -> String {
+    let live = summary_of_the_live_run(context, kind, lanes);
+    match context.timeline.scenario().kept().len() {
+        0 => live,
+        kept => format!("{live}; {}", tr!(n_kept_runs, n = kept)),
+    }
+}
+
+fn summary_of_the_live_run(context: &Context, kind: PlotKind, lanes: &[usize]) -> String {
     let (scenario, title) = (context.timeline.scenario(), kind.title_for(context.timeline.scenario().system()));
     if context.is_of_a_family() {
         let names: Vec<String> = lanes.iter().map(|&lane| scenario.lanes()[lane].name()).collect();

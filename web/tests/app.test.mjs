@@ -90,9 +90,9 @@ visit("equations run as they are typed", () => DISK, {}, async (tab) => {
 
 const FAMILY = ["oscillator", "--methods", "verlet", "--vary", "damping=2,4pi"];
 visit("a link opens a family, and K keeps it", () => share(...FAMILY), {}, async (tab) => {
-  await tab.shows(/damping k = 4π/);
+  await tab.shows(/2 runs: damping k = 2, 4π/);
   await tab.press("k");
-  await tab.shows(/kept run/);
+  await tab.shows(/1 kept run/);
   const lines = (csv) => String(csv).trim().split("\n").map((line) => line.split(",").slice(0, 6).join());
   assert.deepEqual(lines((await tab.download(() => tab.exportSteps()))[1]), lines(native("run", ...FAMILY, "--format", "csv")));
 });
