@@ -54,7 +54,7 @@ impl StudyView {
             };
             let frame = egui::Frame::new().inner_margin(egui::Margin { left: 8, top: 4, ..egui::Margin::ZERO });
             panel.frame(frame).resizable(false).show(ui, |ui| {
-                super::lessons::set_type_size(ui, em.min(room.x / error_table::EMS));
+                super::lessons::set_type_size(ui, em.min((room.x - 12.0) / error_table::EMS));
                 if !lessons.is_presenting() {
                     error_table::choices(ui, session, view, table, actions);
                 }

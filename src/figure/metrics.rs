@@ -145,10 +145,12 @@ impl Font {
         }
 
         let font = Self { size: (self.size * 0.68).min(height / LEADING).min(width / 2.5).max(1e-6), ..self };
-        let pieces = words.iter().flat_map(|word| {
-            let long = font.width(word) > width && typography::without_math(word) == **word;
-            word.split_inclusive(move |_| long)
-        });
+        // What is too long breaks at its spaces, as a bracket has, and only then between letters.
+        let split = |word, at: fn(char) -> bool| {
+            let long = font.width(word) > width && typography::without_math(word) == word;
+            str::split_inclusive(word, move |character| long && at(character))
+        };
+        let pieces = words.iter().flat_map(|word| split(*word, |c| c == ' ')).flat_map(|word| split(word, |_| true));
         let mut block = font.wrap(pieces, width);
         let room = ((height / (LEADING * font.size)) as usize).max(1);
         if block.lines.len() > room {
@@ -175,6 +177,13 @@ mod tests {
         let block = Font::regular(10.0).fit("显式欧拉，能量漂移", [45.0, 100.0]);
         assert_eq!(block.lines.concat(), "显式欧拉，能量漂移");
         assert!(block.lines.len() == 3 && block.lines.iter().all(|line| !line.starts_with('，')), "{block:?}");
+    }
+
+    #[test]
+    fn a_bracket_that_is_too_long_breaks_between_its_words() {
+        let font = Font::regular(10.0);
+        let block = font.fit_lines("energy drift (of starting energy)", 0.6 * font.width("(of starting energy)"), 3);
+        assert_eq!(block.lines.join(" "), "energy drift (of starting energy)");
     }
 
     #[test]
