@@ -41,6 +41,7 @@ pub(super) fn switch(ui: &mut Ui, view: &mut View) {
     }
 }
 
+/// `table` is there once it is finished.
 pub(super) fn choices(
     ui: &mut Ui,
     session: &Session,
@@ -73,7 +74,6 @@ pub(super) fn choices(
         });
         list.response.accessible_name(tr!(norm_of_the_errors));
         view.norm = if norm == view.norm.unwrap_or_default() { view.norm } else { Some(norm) };
-        let table = table.filter(|table| table.is_done() && table.fault().is_none());
         for (name, is_copied) in [(tr!(copy_table), true), (tr!(save), false)] {
             let menu = |ui: &mut Ui| {
                 let chosen = FORMATS.into_iter().filter(|(_, name, _)| menus::item(ui, name, "")).last();
@@ -94,7 +94,7 @@ pub(super) fn choices(
 /// Each method's name heads its rows, which leaves the width to the numbers.
 pub(super) fn rows(ui: &mut Ui, table: &ErrorTable) {
     let cells = table.pretty_cells();
-    let Some((header, rows)) = cells.split_first().filter(|_| table.is_done() && table.fault().is_none()) else {
+    let Some((header, rows)) = cells.split_first() else {
         return;
     };
     let em = theme::em(ui);

@@ -6,7 +6,6 @@ use super::actions::{Action, Actions};
 use super::menus::TopBar;
 use crate::base::i18n::tr;
 use crate::plots::{Family, PlotKind, Spacing, View};
-use crate::run::Norm;
 use crate::scenario::Scenario;
 
 impl TopBar<'_> {
@@ -106,7 +105,7 @@ impl TopBar<'_> {
         ui.separator();
         for &kind in PlotKind::ALL.iter().filter(|kind| !kind.is_row()) {
             if ui.radio_value(&mut view.kind, kind, kind.title()).clicked() {
-                view.norm = view.norm.or(kind.is_a_study_of_errors().then_some(Norm::Max));
+                view.choose(kind);
                 ui.close();
             }
         }

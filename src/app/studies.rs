@@ -42,7 +42,8 @@ impl StudyView {
         }
         let unfinished = self.studies.advance(setup, view, session.frame);
         if view.has_a_table_of_errors() {
-            let (room, table) = (ui.available_size(), self.studies.table(view).and_then(Result::ok));
+            let room = ui.available_size();
+            let table = self.studies.table(view).and_then(Result::ok).filter(|table| table.is_done());
             let em = if lessons.is_presenting() {
                 (style.type_size as f32).min(0.55 * room.x / error_table::EMS)
             } else {

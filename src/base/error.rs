@@ -129,6 +129,12 @@ impl Error {
         self
     }
 
+    /// For an error about the part `span` of `text`: points at the same bytes in the whole, or else at all of that part.
+    pub(crate) fn within(self, text: &str, span: &Range<usize>) -> Self {
+        let own = self.place().map_or(0..span.len(), |place| place.span.clone());
+        self.at(text, span.start + own.start..span.start + own.end)
+    }
+
     /// Forgets the file and place, for text that the user never saw.
     pub(crate) fn unplaced(mut self) -> Self {
         self.0.file = None;

@@ -37,7 +37,7 @@ enum TableFormat {
 
 pub(super) fn run(arguments: &ErrorsArguments, lang: Option<Lang>) -> Result<()> {
     let Experiment { scenario, origin, settings } = arguments.source.open_at_the_largest_dt()?;
-    if scenario.variation_of("dt").is_none() || scenario.variations().len() > 1 {
+    if !scenario.varies_only_dt() {
         scenario.check_is_one_run()?;
     }
     let path = arguments.out.as_deref();

@@ -20,7 +20,7 @@ pub(super) fn about(context: &Context, lane: usize) -> &'static str {
         None => "",
         Some(Builtin::ExplicitEuler) if !system.is_second_order() => tr!(follows_the_slope_at_the_start),
         Some(Builtin::LinearDamping | Builtin::ReciprocalDamping | Builtin::ExponentialDamping)
-            if system.damping == 0.0 && scenario.runs().iter().all(|run| run.system().damping == 0.0) =>
+            if scenario.runs().iter().all(|run| run.system().damping == 0.0) =>
         {
             (Builtin::SemiImplicitEuler.about().in_brief)()
         }

@@ -11,7 +11,6 @@ use crate::figure::{Ink, Layer, Panel, Point, Points, ScalarField, Series, spare
 use crate::formula::greek;
 use crate::numerics::{bisect, bounding_box};
 use crate::scenario::Scenario;
-use crate::system::Dynamics;
 
 /// Samples along each side. An even number keeps the middle of a symmetric plane off the grid.
 const SAMPLES: usize = 80;
@@ -25,18 +24,13 @@ const VANISHES: f64 = 1e-3;
 /// The corners and the time that some nullclines were found for, and those.
 pub(super) type Found = (([DVec2; 2], f64), [Points; 2]);
 
-/// The places in the flat state of the numbers that can change.
-fn free_places(dynamics: &Dynamics) -> Vec<usize> {
-    dynamics.free_numbers().into_iter().enumerate().filter_map(|(place, is_free)| is_free.then_some(place)).collect()
-}
-
 /// Why a scenario's plane has no nullclines, if it has none.
 pub(crate) fn unavailable(scenario: &Scenario) -> Option<&'static str> {
     let system = scenario.system();
     match &system.plane {
         _ if !scenario.has_one_field() => Some(tr!(runs_have_their_own_nullclines)),
         Some(plane) if plane.is_slope_field || (system.numbers == 2 && plane.places == Some([0, 1])) => None,
-        None if system.points <= MOST_PARTICLES && free_places(&system.start().dynamics).len() == 2 => None,
+        None if system.points <= MOST_PARTICLES && system.start().dynamics.free_places().len() == 2 => None,
         _ => Some(tr!(nullclines_need_two_numbers)),
     }
 }
@@ -107,7 +101,7 @@ pub(super) fn add(context: &mut Context, kind: PlotKind, lanes: &[usize], panel:
     let start = scenario.system_at(context.now.step()).start();
     let flat = start.dynamics.flatten(&start.state);
     let places =
-        if scenario.system().plane.is_some() { Vec::from_iter(0..flat.len()) } else { free_places(&start.dynamics) };
+        if scenario.system().plane.is_some() { Vec::from_iter(0..flat.len()) } else { start.dynamics.free_places() };
     let rates = |at: DVec2| {
         let (t, values) = if is_timed { (at.x, [at.y; 2]) } else { (now, [at.x, at.y * omega]) };
         let (mut y, mut slope) = (flat.clone(), flat.clone());

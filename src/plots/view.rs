@@ -207,6 +207,12 @@ impl View {
         self.kind != PlotKind::Scene && self.overlay.unwrap_or_else(is_usual)
     }
 
+    /// For a kind that is picked from a list. A study of errors then comes with its table.
+    pub(crate) fn choose(&mut self, kind: PlotKind) {
+        self.kind = kind;
+        self.norm = self.norm.or(kind.is_a_study_of_errors().then_some(Norm::Max));
+    }
+
     /// Whether it plots the errors at steps that were asked for, over the whole run.
     pub(crate) fn has_a_table_of_errors(&self) -> bool {
         self.kind.is_a_study_of_errors() && (self.norm.is_some() || !self.dt.is_empty())

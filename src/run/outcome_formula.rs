@@ -123,10 +123,7 @@ impl OutcomeFormula {
             return Err(Error::input(tr!(text_is_not_one_number, text = quote(text))).with_help("largest(|x|)"));
         }
         let inner = |(_, span): &(Reduction, Range<usize>)| {
-            PlotFormula::new(&text[span.clone()], system).map_err(|error| {
-                let place = error.place().map_or(0..span.len(), |place| place.span.clone());
-                error.at(text, span.start + place.start..span.start + place.end)
-            })
+            PlotFormula::new(&text[span.clone()], system).map_err(|error| error.within(text, span))
         };
         let formulas = parts.iter().map(inner).collect::<Result<Vec<PlotFormula>>>()?;
         let parts: Vec<(Reduction, String)> =

@@ -84,10 +84,7 @@ impl Scenario {
     /// This problem at another time step: the run lasts as long, events keep their times, and
     /// dt events scale with it.
     pub(crate) fn with_dt(&self, dt: f64) -> Result<Self> {
-        self.edit(|edit| {
-            edit.keep_duration()?;
-            edit.set_dt(dt.into())
-        })
+        self.edit(|edit| edit.set_over_the_same_span("dt", dt.into()))
     }
 }
 
@@ -324,6 +321,15 @@ impl<'a> Edit<'a> {
             Some(_) => self.set("duration", self.before.span().length()),
             None => Ok(()),
         }
+    }
+
+    /// As [`Self::set`], but under another dt the run lasts as long and its events keep their times.
+    pub(super) fn set_over_the_same_span(&mut self, path: &str, value: Value) -> Result<()> {
+        if !is_the_same_key(path, "dt") {
+            return self.set(path, value);
+        }
+        self.keep_duration()?;
+        self.set_dt(value)
     }
 
     /// The first time step, as the text has it now.

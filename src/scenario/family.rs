@@ -91,13 +91,9 @@ impl Variation {
 
     fn apply(&self, choice: usize, edit: &mut Edit) -> Result<()> {
         let Choice { number, value, .. } = &self.choices[choice];
-        if is_the_same_key(&self.key, "dt") {
-            edit.keep_duration()?;
-            return edit.set_dt(value.clone());
-        }
         // A formula may spell a number in another way than a file does.
         let number = number.filter(|_| equations::line_of(&self.key).is_some());
-        edit.set(&self.key, number.map_or_else(|| value.clone(), Value::from))
+        edit.set_over_the_same_span(&self.key, number.map_or_else(|| value.clone(), Value::from))
     }
 }
 
@@ -144,6 +140,10 @@ impl Scenario {
 
     pub(crate) fn variations(&self) -> &[Variation] {
         &self.0.family.variations
+    }
+
+    pub(crate) fn varies_only_dt(&self) -> bool {
+        matches!(self.variations(), [only] if is_the_same_key(&only.key, "dt"))
     }
 
     pub(crate) fn variation_of(&self, key: &str) -> Option<&Variation> {
@@ -271,8 +271,7 @@ impl Edit<'_> {
             return self.set(key, format!("[{inside}]"));
         } else if is_the_same_key(key, "dt") && is_all_numbers {
             // Events count the steps of the first run.
-            self.keep_duration()?;
-            self.set_dt(Edit::typed(&entries[0].text))?;
+            self.set_over_the_same_span("dt", Edit::typed(&entries[0].text))?;
         }
         let has_a_range = entries.windows(2).any(|pair| pair[0].span == pair[1].span);
         let values = || entries.iter().map(|entry| Edit::typed(&entry.text).decorated(" ", ""));

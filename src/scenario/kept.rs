@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use toml_edit::{Item, TableLike, Value};
 
-use super::edit::{Edit, is_the_same_key};
+use super::edit::Edit;
 use super::section::Section;
 use super::{Contents, LaneSpec, Scenario, Writer, limits, syntax};
 use crate::base::error::{Error, Result};
@@ -72,12 +72,7 @@ impl Scenario {
             for change in &changes[..count] {
                 refuse_nesting(change.path.split('.').take(1))?;
                 let value = change.item.clone().into_value().unwrap_or_else(|_| Value::from(""));
-                if is_the_same_key(&change.path, "dt") {
-                    edit.keep_duration()?;
-                    edit.set_dt(value)?;
-                } else {
-                    edit.set(&change.path, value)?;
-                }
+                edit.set_over_the_same_span(&change.path, value)?;
             }
             edit.finish(Writer::Program)
         };

@@ -34,6 +34,11 @@ pub(crate) trait Ode: VectorField {
     /// For each position and then each velocity of a [`State`], whether it can change.
     fn free_numbers(&self) -> Vec<bool>;
 
+    /// The places among those of the numbers that can change.
+    fn free_places(&self) -> Vec<usize> {
+        self.free_numbers().into_iter().enumerate().filter_map(|(place, is_free)| is_free.then_some(place)).collect()
+    }
+
     /// Writes the Jacobian times `direction`, as accurately as it can be had.
     fn jacobian_times(&self, t: f64, y: &[f64], direction: &[f64], out: &mut [f64]);
 

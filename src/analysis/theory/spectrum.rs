@@ -101,9 +101,7 @@ pub(crate) fn system_eigenvalues(setup: &Setup) -> (Vec<Complex<f64>>, Coverage)
     let reference = &setup.reference;
     let is_steady = reference.is_linear() && setup.scenario.parts() == setup.scenario.system().size;
     let start = reference.start();
-    let free =
-        start.dynamics.free_numbers().into_iter().enumerate().filter_map(|(place, is_free)| is_free.then_some(place));
-    let free: Vec<usize> = free.collect();
+    let free = start.dynamics.free_places();
     let (values, coverage): (Vec<Complex<f64>>, Coverage) = if let Some(all) = reference.linearisations() {
         (all.iter().flat_map(|near| cleaned(&near.eigenvalues)).collect(), Coverage::AlongTheRun)
     } else if (1..=2 * MOST_FOUND).contains(&free.len()) {

@@ -69,9 +69,8 @@ impl ExportDialog {
     fn view(&self, shown: &View) -> View {
         let mut view = View { reveal: false, ..shown.clone() };
         if let Some(kind) = self.kind.filter(|&kind| kind != view.kind) {
-            view.kind = kind;
+            view.choose(kind);
             view.overlay = None;
-            view.norm = view.norm.or(kind.is_a_study_of_errors().then_some(crate::run::Norm::Max));
         }
         if !self.at_cursor && view.kind != PlotKind::Scene {
             view.step = None;

@@ -59,12 +59,13 @@ pub(crate) fn command(
         Some(value) => words.extend([format!("--{name}"), value]),
         None => {}
     };
-    for (key, value) in changes.iter().filter(|(key, _)| key.split('.').next() != Some("vary")) {
+    let (lists, plain): (Vec<_>, Vec<_>) = changes.iter().partition(|(key, _)| key.split('.').next() == Some("vary"));
+    for (key, value) in plain {
         flag("set", Some(format!("{key}={value}")));
     }
     // Lists in the equations are among the changes already.
     let is_listed = |of: &&Variation| !of.key.starts_with("equations.") || of.choices[0].number.is_none();
-    if changes.iter().any(|(key, _)| key.split('.').next() == Some("vary")) {
+    if !lists.is_empty() {
         for of in scenario.variations().iter().filter(is_listed) {
             flag("vary", Some(format!("{}={}", of.key, of.typed().replace(", ", ","))));
         }

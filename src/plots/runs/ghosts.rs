@@ -7,7 +7,7 @@ use crate::base::i18n::tr;
 use crate::figure::{Dots, Ink, Listing, Panel, Role, Series, Weight};
 use crate::plots::ink;
 use crate::plots::lanes::Context;
-use crate::scenario::{Scenario, Variation};
+use crate::scenario::Scenario;
 
 const OPACITY: f32 = 0.75;
 /// What a view calls the entry for the live run, beside those of the kept ones.
@@ -54,12 +54,12 @@ pub(super) fn ghost(
     if is_left_out || view.hides(&key_of(live, kept)) {
         return None;
     }
-    let is_alike = || own.variations().iter().map(Variation::typed).eq(live.variations().iter().map(Variation::typed));
     let ink = match part.lane {
         None => Ink::Reference,
-        Some(_) if shades.has_colours() => {
-            is_alike().then(|| shades.level(part.run)).flatten().map_or(Ink::Muted, |(ink, _)| ink)
-        }
+        Some(_) if shades.has_colours() => comparison.have_the_same_values[kept]
+            .then(|| shades.level(part.run))
+            .flatten()
+            .map_or(Ink::Muted, |(ink, _)| ink),
         Some(lane) if lanes.len() > 1 || !part.series.is_a_quantity => ink(live, lane),
         Some(_) => part.series.paint.ink,
     };

@@ -23,7 +23,7 @@ use super::{Family, Medium, PlotKind, View, field};
 use crate::base::i18n::Lang;
 use crate::base::progress::Budget;
 use crate::run::{Setup, SetupUnderWay};
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, Variation};
 
 /// The points of all the curves together, which take 16 bytes each. A curve that has more than its share is thinned.
 const MOST_POINTS: usize = 2_000_000;
@@ -61,6 +61,8 @@ pub(crate) struct Comparison {
     /// Those of the kept scenarios, and that of the live one beside them.
     names: Vec<String>,
     live_name: String,
+    /// By kept scenario: whether its lists of values are those of the live one, so that it has the same colours.
+    have_the_same_values: Vec<bool>,
     values: shades::ValueNames,
     /// Whether lanes are shown before their references are there.
     shows_drafts: bool,
@@ -139,6 +141,9 @@ impl Comparison {
         if self.subject.as_ref().is_none_or(|(old, _, lang)| old != scenario || *lang != Lang::current()) {
             self.names = scenario.kept().iter().map(|kept| scenario.name_of_kept(kept)).collect();
             self.live_name = scenario.name_beside_the_kept();
+            let typed = |of: &Scenario| of.variations().iter().map(Variation::typed).collect::<Vec<String>>();
+            let own = std::cell::LazyCell::new(|| typed(scenario));
+            self.have_the_same_values = scenario.kept().iter().map(|kept| typed(kept) == *own).collect();
             self.values = shades::value_names(scenario);
         }
         self.subject = subject;
@@ -183,10 +188,8 @@ impl Comparison {
     /// What a user should be told about the runs of the live family.
     pub(crate) fn warnings(&self) -> Vec<String> {
         let Some((scenario, ..)) = &self.subject else { return Vec::new() };
-        let own = self.members.iter().filter(|member| member.kept.is_none());
-        let named = own.filter_map(|member| Some((member.run, member.curves.as_ref()?)));
-        named
-            .flat_map(|(run, curves)| curves.warnings.iter().map(move |warning| scenario.about_run(run, warning)))
+        let live = self.plotted().filter(|(member, _)| member.kept.is_none());
+        live.flat_map(|(member, curves)| curves.warnings.iter().map(|warning| scenario.about_run(member.run, warning)))
             .collect()
     }
 

@@ -114,8 +114,7 @@ impl Studies {
             }
         }
         let scenario = &setup.scenario;
-        let has_every_run = view.has_a_table_of_errors()
-            && matches!(scenario.variations(), [only] if scenario.variation_of("dt").is_some_and(|dt| dt.key == only.key));
+        let has_every_run = view.has_a_table_of_errors() && scenario.varies_only_dt();
         if scenario.is_a_family() && !has_every_run {
             let note = super::note_on_the_first_run(scenario, view.kind.title());
             figure.caption = [note, figure.caption].join(" · ").trim_end_matches([' ', '·']).to_owned();

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::rewrite::{canonical, is_a_start};
 use super::statements::{Statement, span_of};
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::i18n::tr;
 use crate::formula::token::{Token, TokenKind};
 use crate::formula::{Source, list};
@@ -36,7 +36,6 @@ pub(super) fn take(text: &str, statements: &mut [Statement]) -> Result<Vec<Value
     for statement in statements {
         let [lefts @ .., right] = &mut statement.sides[..] else { continue };
         let span = span_of(right);
-        let typed = &text[span.clone()];
         let out_of_place =
             |span: &Range<usize>| Source::new(text).fault(span, tr!(list_is_out_of_place), tr!(give_the_list_a_name));
         match first_list(text, right).filter(|_| !lefts.is_empty()) {
@@ -49,11 +48,7 @@ pub(super) fn take(text: &str, statements: &mut [Statement]) -> Result<Vec<Value
             ([TokenKind::Name(name), ..], 1) if is_a_start(&text[span_of(&lefts[0])]) => format!("{name}(0)"),
             _ => return Err(out_of_place(&span)),
         };
-        let moved = |error: Error| {
-            let inner = error.place().map_or(0..typed.len(), |place| place.span.clone());
-            error.at(text, span.start + inner.start..span.start + inner.end)
-        };
-        let values = list::numbers(typed).map_err(moved)?;
+        let values = list::numbers(&text[span.clone()]).map_err(|error| error.within(text, &span))?;
         *right = vec![Token { kind: TokenKind::Number(values[0]), span: span.clone() }];
         lists.push(ValueList { key, values, spans: [span_of(&lefts[0]), span] });
     }
