@@ -7,6 +7,7 @@ mod formulas;
 mod heading;
 mod homework;
 mod inks;
+mod inspection;
 mod kind;
 mod lanes;
 mod legend;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::inspection::Inspection;
 use super::kind::Drawer;
 use super::legend::EIGENVALUES;
 use super::{Family, PlotKind, Words, formulas, scene};
@@ -48,6 +49,7 @@ pub(crate) struct View {
     pub y: Vec<String>,
     /// Draws where each coordinate of a phase plane stands still.
     pub nullclines: bool,
+    pub inspector: Inspection,
     /// The time steps and the norm of a study of errors. With neither, the study chooses its own steps and span.
     pub dt: Vec<f64>,
     pub norm: Option<Norm>,
@@ -126,6 +128,7 @@ impl Default for View {
             x: String::new(),
             y: Vec::new(),
             nullclines: false,
+            inspector: Inspection::default(),
             dt: Vec::new(),
             norm: None,
             words: Words::default(),
