@@ -44,6 +44,11 @@ write_the_start_at_zero = write `{ $name }(0)`, and shift t in the formulas if t
 a_run_starts_at_zero = a run starts at t = 0
 independent_variable_is_t = the independent variable is called `t`
 set_dt_beside_the_equations = set it beside the equations: with its slider, the key `dt` or --dt
+label_is_never_closed = this label is never closed
+close_the_label = end it with a quotation mark, before the `)` and on the same line
+label_needs_quotation_marks = a label stands in quotation marks
+label_comes_last = the label comes last, after a comma
+only_an_arrow_has_a_label = only an arrow has a label
 name_cannot_be_drawn = { $name } cannot be drawn
 no_such_unknown_or_quantity = there is no unknown or named quantity { $name }
 text_is_not_one_formula = { $text } is not one formula
@@ -80,7 +85,7 @@ about_parameter_lines = a parameter, which gets a slider
 about_quantity_lines = a named quantity, which plots can follow
 about_the_energy_line = what drift is measured on
 about_exact_lines = a closed form, which is checked
-about_draw_lines = the scene; a spring is drawn like a rod
+about_draw_lines = the scene; a spring is drawn like a rod, and arrow(x, y, dx, dy, "v") shows a vector
 about_the_functions = and the other usual functions; angles are in radians
 range_of_t_example = write it as in `0 <= t <= 10`
 range_must_end_later = the range of t must end at a positive number

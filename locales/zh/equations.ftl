@@ -44,6 +44,11 @@ write_the_start_at_zero = 请写 `{ $name }(0)`；若公式中用到 t，请相�
 a_run_starts_at_zero = 运行从 t = 0 开始
 independent_variable_is_t = 自变量的名称是 `t`
 set_dt_beside_the_equations = 请在方程之外设置：用滑块、键 `dt` 或 --dt
+label_is_never_closed = 这个标签缺少结束的引号
+close_the_label = 请在同一行的 `)` 之前加上引号
+label_needs_quotation_marks = 标签要写在引号里
+label_comes_last = 标签要写在最后，前面加逗号
+only_an_arrow_has_a_label = 只有 arrow 可以带标签
 name_cannot_be_drawn = 无法绘制 { $name }
 no_such_unknown_or_quantity = 没有名为 { $name } 的未知量或命名量
 text_is_not_one_formula = { $text } 不是一个公式
@@ -80,7 +85,7 @@ about_parameter_lines = 参数，会得到一个滑块
 about_quantity_lines = 命名量，图可以跟踪它
 about_the_energy_line = 用来衡量漂移的量
 about_exact_lines = 闭式解，会经过检验
-about_draw_lines = 场景；spring 的写法与 rod 相同
+about_draw_lines = 场景；spring 的写法与 rod 相同，arrow(x, y, dx, dy, "v") 画出向量
 about_the_functions = 以及其他常用函数；角度以弧度为单位
 range_of_t_example = 请写成 `0 <= t <= 10` 这样
 range_must_end_later = t 的范围必须止于一个正数

@@ -28,6 +28,8 @@ pub(crate) enum TokenKind {
     Semicolon,
     Newline,
     Comment,
+    /// What stands between quotation marks, exactly as it was typed. Only equations have it.
+    Label(String),
     /// A sign that means nothing here, in its plain spelling.
     Unknown(String),
     /// The end of the text. [`split`] does not give it.
@@ -106,20 +108,52 @@ fn equation_name(rest: &[char]) -> (String, usize) {
     (text::plain_text(&name) + &marks, length.max(1))
 }
 
+/// Any mark of a set closes a label that another opened, since keyboards and word processors mix them.
+const QUOTATION_MARKS: [&str; 5] = ["'‘’‚", "\"“”„″", "«»", "「」", "『』"];
+
+pub(crate) fn is_a_quotation_mark(sign: &str) -> bool {
+    sign.chars().count() == 1 && QUOTATION_MARKS.iter().any(|marks| marks.contains(sign))
+}
+
+/// The length in characters of the label that opens `rest`, with its marks, if it is closed on its line.
+fn label_length(rest: &[char], follows_a_comma: bool) -> Option<usize> {
+    let marks = QUOTATION_MARKS.into_iter().find(|marks| marks.contains(rest[0]))?;
+    // A single mark is also a prime or an apostrophe, so it counts only round the last argument.
+    let is_single = marks.contains('\'');
+    let ends_the_arguments = |at: usize| rest[at + 1..].iter().find(|next| **next != ' ') == Some(&')');
+    let mut line = (1..rest.len()).take_while(|&at| rest[at] != '\n' && (follows_a_comma || !is_single));
+    line.find(|&at| marks.contains(rest[at]) && (!is_single || ends_the_arguments(at))).map(|end| end + 1)
+}
+
 pub(crate) fn split(text: &str, dialect: Dialect) -> Vec<Token> {
     let (offsets, mut characters): (Vec<usize>, Vec<char>) = text::plain_characters(text).unzip();
     if dialect == Dialect::Number {
         characters = characters.iter().map(|&c| c.to_lowercase().next().unwrap_or(c)).collect();
     }
     let offset = |index: usize| offsets.get(index).copied().unwrap_or(text.len());
-    let mut tokens = Vec::new();
+    let mut tokens: Vec<Token> = Vec::new();
     let mut index = 0;
     while let Some(&first) = characters.get(index) {
         if first.is_whitespace() && (first != '\n' || dialect == Dialect::Number) {
             index += 1;
             continue;
         }
-        let (kind, length) = first_token(&characters[index..], dialect);
+        let follows_a_comma = || {
+            tokens
+                .iter()
+                .rfind(|token| token.kind != TokenKind::Newline)
+                .is_some_and(|last| last.kind == TokenKind::Comma)
+        };
+        let rest = &characters[index..];
+        let (kind, length) = match first_token(rest, dialect) {
+            (TokenKind::Unknown(_), _)
+                if dialect == Dialect::Equation
+                    && let Some(length) = label_length(rest, follows_a_comma()) =>
+            {
+                (TokenKind::Label(text[offset(index + 1)..offset(index + length - 1)].to_owned()), length)
+            }
+            other => other,
+        };
         tokens.push(Token { kind, span: offset(index)..offset(index + length) });
         index += length;
     }

@@ -125,11 +125,13 @@ pub(crate) enum Variable {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Drawn {
     Ball,
     /// A ball that never moves, such as the sun.
     Fixed,
     Rod,
     Spring,
+    /// From its tail to its tip, with its label, which may be empty.
+    Arrow(std::sync::Arc<str>),
 }

@@ -29,7 +29,7 @@ seed() {
     scenario) cp lessons/scenarios/*.toml "$folder" && cp tests/stored/*/*.toml "$folder" ;;
     equations) for file in $(grep -l '^equations' lessons/scenarios/*.toml); do
         sed -e '1,/^equations/d' -e '$d' "$file" >"$folder/$(basename "$file")"
-    done  ;;
+    done && cp tests/fuzz/seeds/equations/* "$folder" ;;
     rule) cp lessons/rules/*.rule lessons/rules/starters/* "$folder" ;;
     lesson) cp lessons/0[2-6]*.md tests/stored/*/*.md "$folder" ;;
     figure) cp tests/stored/*/figure.* "$folder" ;;

@@ -84,3 +84,34 @@ fn only_a_scene_is_labelled_with_the_time() {
     let [scene, lag] = &figure.columns[0].panels[..] else { panic!() };
     assert!(scene.y.label.starts_with("t = ") && lag.y.hidden && lag.y.label.is_empty(), "{}", lag.y.label);
 }
+
+#[test]
+fn an_arrow_stays_in_the_frame_with_its_label_off_the_ball() {
+    // The velocity is zero at each end of the swing, and longer than the rod at the bottom.
+    let equations = "a'' = -9*sin(a); a(0) = 2; x = sin(a); y = -cos(a); draw rod(0, 0, x, y); draw ball(x, y)
+        draw arrow(x, y, -0.3*y*a', 0.3*x*a', \"速度\")";
+    let scenario = Scenario::of_equations(equations, 0.05).unwrap().with("steps", "60").unwrap();
+    let scenario = scenario.with("methods", "explicit-euler,rk4").unwrap();
+    for step in 0..=60 {
+        let (figure, drawing) = made(&scenario, &View { step: Some(step), ..still(PlotKind::Scene) });
+        for frame in &drawing.panels {
+            let mut layers = figure.panel(frame.id).unwrap().layers.iter();
+            let tip = layers.find_map(|layer| if let Layer::Arrow(arrow) = layer { Some(arrow.to) } else { None });
+            assert!(frame.rect.contains(frame.page(tip.unwrap())), "step {step}");
+            let ball = drawing.items[frame.content.clone()].iter().rev().find_map(|item| match item {
+                Item::Markers { centres, radius, .. } => Some((centres[0], *radius)),
+                _ => None,
+            });
+            let label = drawing.items.iter().find_map(|item| match item {
+                Item::Text(text) if text.text == "速度" && frame.rect.contains(text.at) => {
+                    Some((text.at, text.font.size))
+                }
+                _ => None,
+            });
+            // Each of its two characters is a square of the type size.
+            let (([x, y], radius), ([middle, baseline], size)) = (ball.unwrap(), label.unwrap());
+            let gaps = [(x - middle).abs() - size, (y - baseline + 0.35 * size).abs() - size / 2.0];
+            assert!(gaps[0].max(0.0).hypot(gaps[1].max(0.0)) >= radius, "step {step}");
+        }
+    }
+}

@@ -5,10 +5,10 @@ use glam::DVec2;
 use super::parts::{coil, disc, path};
 use crate::base::i18n::tr;
 use crate::base::text::number;
-use crate::figure::{Axis, Ink, Layer, Paint, Panel, Points, Shape};
+use crate::figure::{Arrow, Axis, Ink, Label, Layer, Paint, Panel, Points, Shape};
 use crate::numerics::bounding_box;
 use crate::plots::lanes::Context;
-use crate::plots::{PlotKind, ink};
+use crate::plots::{PlotKind, Words, ink};
 use crate::run::Quantity;
 use crate::system::{Drawn, State};
 
@@ -68,16 +68,43 @@ fn without_chords(points: impl Iterator<Item = [f64; 2]>, longest: f64) -> impl 
 
 fn add_parts(panel: &mut Panel, parts: &[(Drawn, [DVec2; 2])], radius: f64, [ball, link]: [Paint; 2]) {
     let finite = || parts.iter().filter(|(_, ends)| ends.iter().all(|end| end.abs().cmplt(DVec2::splat(1e100)).all()));
-    for &(drawn, [from, to]) in finite() {
+    for &(ref drawn, [from, to]) in finite() {
         match drawn {
             Drawn::Rod => panel.add(path([from, to], link, 1.2)),
             Drawn::Spring => panel.add(path(coil(from, to, 0.7 * radius, 7), link, 0.7)),
             Drawn::Fixed => panel.add(disc(from, 0.7 * radius, link)),
-            Drawn::Ball => {}
+            Drawn::Ball | Drawn::Arrow(_) => {}
         }
     }
     for (_, [centre, _]) in finite().filter(|(drawn, _)| *drawn == Drawn::Ball) {
         panel.add(disc(*centre, radius, ball));
+    }
+}
+
+/// The arrows among `parts`, over the balls. `radius` is that of a ball.
+fn add_arrows(panel: &mut Panel, parts: &[(Drawn, [DVec2; 2])], [low, high]: [DVec2; 2], radius: f64, words: &Words) {
+    let margin = 0.02 * (high - low).max_element();
+    let [low, high] = [low + margin, high - margin];
+    let balls =
+        || parts.iter().filter(|(drawn, _)| matches!(drawn, Drawn::Ball | Drawn::Fixed)).map(|(_, [at, _])| *at);
+    for (drawn, [from, to]) in parts {
+        let Drawn::Arrow(label) = drawn else { continue };
+        let by = to - from;
+        if !by.is_finite() || *from != from.clamp(low, high) {
+            continue;
+        }
+        let room = DVec2::select(by.cmpgt(DVec2::ZERO), high - from, from - low);
+        let fits = (room / by.abs()).to_array().into_iter().fold(1.0, f64::min);
+        let tip = from + fits * by;
+        let solid_from = if fits < 1.0 { tip - (fits * by).clamp_length_max(4.0 * margin) } else { *from };
+        panel.layers.extend((fits < 1.0).then(|| path([*from, solid_from], Ink::Text, 1.0).dashed().into()));
+        panel.add(Arrow::new(solid_from.into(), tip.into(), Ink::Text, ""));
+        // The label goes on past the tip until it is clear of every ball.
+        let way = by.normalize_or(DVec2::Y);
+        let onwards = (0..8).map(|step| tip + way * radius * f64::from(step) / 2.0);
+        let at = onwards.into_iter().find(|at| balls().all(|ball| ball.distance(*at) > 1.5 * radius)).unwrap_or(tip);
+        let label = Label::new(at.clamp(low, high).into(), words.set(label), Ink::Text);
+        panel.layers.extend((!label.text.is_empty()).then(|| label.into()));
     }
 }
 
@@ -118,6 +145,7 @@ pub(in crate::plots) fn panel(context: &mut Context, index: usize) -> Panel {
     let lane = context.now.lanes()[index].latest(timeline.setup());
     let parts = lane.dynamics.drawing(t, lane.state);
     add_parts(&mut panel, &parts, radius, [ink.into(), Ink::Text.into()]);
+    add_arrows(&mut panel, &parts, [low, high], radius, &context.view.words);
     let ball = context.rows[index].reading().ball;
     let place = format!("({}, {})", number::pretty(ball.x, 3), number::pretty(ball.y, 3));
     if let Some(ending) = context.ending(index) {

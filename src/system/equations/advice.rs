@@ -64,7 +64,7 @@ pub(super) fn no_equals_sign(source: Source, tokens: &[Token], span: &Range<usiz
     let has_time = tokens.iter().any(|token| token.name() == Some("t"));
     let help = match tokens.first().and_then(Token::name) {
         _ if has_time && tokens.iter().any(is_range) => tr!(range_of_t_example),
-        Some("ball" | "rod" | "spring") => tr!(put_draw_before_it),
+        Some(word) if super::drawing::can_be_drawn(word) => tr!(put_draw_before_it),
         _ => tr!(write_left_equals_right),
     };
     source.fault(span, tr!(line_is_not_an_equation), help)

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::advice;
 use super::lines::{Line, LineKind};
 use super::spelling::stem;
-use super::{Definition, Drawn, Equations, Routines, Unknown, ValueList, limits, solve};
+use super::{Definition, Equations, Routines, Unknown, ValueList, drawing, limits, solve};
 use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
 use crate::formula::{Binary, Formula, Function, Graph, Node, NodeId, Source, Unary};
@@ -376,9 +376,8 @@ pub(super) fn build(text: &str, lines: Vec<Line>, lists: Vec<ValueList>, damping
             LineKind::Draw(_, arguments) => arguments.iter_mut().collect(),
         };
         let nodes = formulas.into_iter().map(|formula| Ok(builder.add(formula)?.0)).collect::<Result<Vec<NodeId>>>()?;
-        if let LineKind::Draw(drawn, _) = line.kind {
-            let is_fixed = drawn == Drawn::Ball && nodes.iter().all(|&node| builder.graph.constant_at(node).is_some());
-            drawings.push((if is_fixed { Drawn::Fixed } else { drawn }, nodes));
+        if let LineKind::Draw(drawn, _) = &line.kind {
+            drawings.push(drawing::with_ends(drawn, nodes, &mut builder.graph));
         }
         let written = line.understood(lists.iter().find(|list| list.spans[0].start == line.span.start));
         formula_lines.extend(line.has_a_formula().then(|| written[1].clone()));

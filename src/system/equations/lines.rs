@@ -3,13 +3,11 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use super::advice;
 use super::spelling::{self, stem};
 use super::statements::{Statement, span_of};
-use super::{Drawn, ValueList, limits};
+use super::{Drawn, ValueList, advice, drawing, limits};
 use crate::base::error::{Result, quote};
 use crate::base::i18n::tr;
-use crate::base::text::names;
 use crate::formula::Source;
 use crate::formula::token::{self, Token, TokenKind};
 use crate::formula::write::name_as_tex;
@@ -32,13 +30,6 @@ pub(super) enum LineKind {
     /// The end of `0 ≤ t ≤ 4`.
     Range(Formula),
 }
-
-/// Each with its arguments.
-const DRAWN: [(&str, Drawn, &[&str]); 3] = [
-    ("ball", Drawn::Ball, &["X", "Y"]),
-    ("rod", Drawn::Rod, &["X1", "Y1", "X2", "Y2"]),
-    ("spring", Drawn::Spring, &["X1", "Y1", "X2", "Y2"]),
-];
 
 impl Line {
     /// Whether it bears on the motion, and is more than a number that a slider can change.
@@ -66,15 +57,7 @@ impl Line {
                 equation([format!("\\text{{exact }}{}(t)", name_as_tex(name)), format!("exact {name}")], value)
             }
             LineKind::Range(end) => [format!("0 \\le t \\le {}", end.tex()), format!("0 <= t <= {}", end.text())],
-            LineKind::Draw(drawn, arguments) => {
-                let name = DRAWN.iter().find(|known| known.1 == *drawn).map_or("", |known| known.0);
-                let list =
-                    |write: fn(&Formula) -> String| arguments.iter().map(write).collect::<Vec<String>>().join(", ");
-                [
-                    format!("\\text{{draw {name}}}({})", list(Formula::tex)),
-                    format!("draw {name}({})", list(Formula::text)),
-                ]
-            }
+            LineKind::Draw(drawn, arguments) => drawing::understood(drawn, arguments),
         }
     }
 }
@@ -201,30 +184,9 @@ impl Reader<'_> {
     }
 
     fn drawing(&self, tokens: &[Token], span: &Range<usize>) -> Result<Line> {
-        let word = tokens.first().and_then(Token::name).unwrap_or_default();
-        let Some((_, drawn, wanted)) = DRAWN.iter().find(|known| known.0 == word) else {
-            let error =
-                names::unknown(tr!(name_cannot_be_drawn, name = quote(word)), word, &DRAWN.map(|known| known.0));
-            return Err(error.at(self.source.text, span.clone()));
-        };
-        let wrong = || {
-            let usage = format!("draw {word}({})", wanted.join(", "));
-            self.source.fault(span, tr!(wrong_number_of_arguments, name = quote(word)), tr!(write_line, line = usage))
-        };
-        let [_, Token { kind: TokenKind::Open, .. }, inside @ .., Token { kind: TokenKind::Close, .. }] = tokens else {
-            return Err(wrong());
-        };
-        let mut brackets = 0;
-        let is_separator = |token: &Token| {
-            brackets += i32::from(token.kind == TokenKind::Open) - i32::from(token.kind == TokenKind::Close);
-            brackets == 0 && token.kind == TokenKind::Comma
-        };
-        let parts: Vec<&[Token]> = inside.split(is_separator).collect();
-        if parts.len() != wanted.len() || parts.iter().any(|part| part.is_empty()) {
-            return Err(wrong());
-        }
+        let (drawn, parts) = drawing::read(self.source, tokens, span)?;
         let arguments = parts.into_iter().map(|part| self.formula(part)).collect::<Result<Vec<Formula>>>()?;
-        Ok(Line { kind: LineKind::Draw(*drawn, arguments), span: span.clone() })
+        Ok(Line { kind: LineKind::Draw(drawn, arguments), span: span.clone() })
     }
 
     fn formula(&self, tokens: &[Token]) -> Result<Formula> {

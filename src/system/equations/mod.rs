@@ -7,7 +7,7 @@
 
 mod advice;
 mod build;
-
+mod drawing;
 mod from_particles;
 mod layout;
 pub(crate) mod limits;

@@ -184,7 +184,7 @@ impl Ode for Equations {
         });
         let values = routine.values(t, self.packed(state));
         let ends = values.chunks_exact(4).map(|ends| [DVec2::from_slice(ends), DVec2::from_slice(&ends[2..])]);
-        self.drawings.iter().map(|(drawn, _)| *drawn).zip(ends).collect()
+        self.drawings.iter().map(|(drawn, _)| drawn.clone()).zip(ends).collect()
     }
 }
 
