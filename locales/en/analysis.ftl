@@ -10,6 +10,7 @@ local_error_in_v = local error in v
 change_in_energy = change in energy
 true_change = true change
 an_equation_for_name = An equation for { $name }, solved by Newton's method.
+worked_out_to_choose_the_step_size = Worked out already, to choose the size of this step.
 reused_from_the_step_before = Reused from the step before.
 the_run_ends_here = The run ends here. This is the step that would come next.
 this_particle_is_pinned = This particle is pinned: it stays where it is, whatever the lines give.

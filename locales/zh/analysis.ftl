@@ -10,6 +10,7 @@ local_error_in_v = v 的局部误差
 change_in_energy = 能量变化
 true_change = 真实的能量变化
 an_equation_for_name = 关于 { $name } 的方程，用牛顿法求解。
+worked_out_to_choose_the_step_size = 选择这一步的步长时已经算出。
 reused_from_the_step_before = 沿用上一步的结果。
 the_run_ends_here = 模拟到此结束。这里显示的是接下来将要执行的一步。
 this_particle_is_pinned = 该质点已固定：无论各行算出什么，它都保持不动。

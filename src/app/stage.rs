@@ -98,9 +98,8 @@ impl Stage {
                 if scenario.is_a_family() {
                     ui.weak(scenario.symbols().rename(&plots::note_on_the_first_run(scenario, tr!(inspect))));
                 }
-                if let Some(step) = self.inspector.show(ui, (session.timeline(), session.is_busy()), style) {
-                    actions.push(Action::Seek(step));
-                }
+                let look = super::inspector::Look { style, is_presenting: lessons.is_presenting(), has_picture: true };
+                self.inspector.show(ui, session, look, actions);
             };
             let has_room =
                 ui.ctx().content_rect().width() >= INSPECTOR_BESIDE_FROM && room >= (INSPECTOR_EMS + PLOTS_EMS) * em;

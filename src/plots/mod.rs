@@ -34,6 +34,7 @@ pub(crate) use curves::Curves;
 
 pub(crate) use homework::{Marks, overlay};
 pub(crate) use inks::{ink, quantity_inks};
+pub(crate) use inspection::{Inspection, InspectorTab};
 pub(crate) use kind::{Family, PlotKind};
 pub(crate) use lanes::{figure, focus};
 pub(crate) use wording::{family as describe_family, parameters};

@@ -141,7 +141,8 @@ impl Explanation {
         };
         let (followed, names) = terms.followed();
         let is_first_order = system.coordinates[followed.start].velocity_name.is_none();
-        let (lines, stages) = lines(&*terms, &step, is_first_order, notation);
+        let (mut lines, stages) = lines(&*terms, &step, is_first_order, notation);
+        own.iter().for_each(|own| trials::credit_the_first_slope(own, simulation, &mut lines));
         let given = terms.given().iter().map(|term| Line::new(notation, term, &[], None)).collect();
         let mut notes = notes::notes(simulation, lane, &step, &*terms, notation);
         drop(terms);

@@ -134,6 +134,33 @@ fn the_two_eulers_differ_in_one_line() {
 }
 
 #[test]
+fn a_line_does_not_differ_by_its_label_alone() {
+    let same = |left: &str, right: &str| -> Vec<[Option<usize>; 2]> {
+        let pairs = side_by_side(&first_step(left).lines, &first_step(right).lines);
+        pairs.into_iter().filter(|pair| !pair.differs).map(|pair| pair.lines).collect()
+    };
+    assert_eq!(same("explicit-euler", "rk4"), [[Some(0); 2]]);
+    // Heun's trial point is Euler's result, but it is Heun's result that Euler's is to be compared with.
+    assert_eq!(same("explicit-euler", "heun"), [[Some(0); 2]]);
+    // The midpoint method is the first half of RK4: a slope, a half step in x and in v, and the slope there.
+    assert_eq!(same("midpoint", "rk4"), [0, 1, 2, 3].map(|line| [Some(line); 2]));
+}
+
+#[test]
+fn an_adaptive_lane_reuses_a_slope_only_if_a_step_has_left_one() {
+    let text = "dt = 0.1\nmethods = ['rk45']\n[oscillator]\nomega = 40\n[[event]]\nstep = 4\nimpulse = 3";
+    let scenario = Scenario::from_toml(text).unwrap();
+    for step in 0..6 {
+        let mut simulation = Simulation::new(&scenario);
+        simulation.advance_to(step);
+        let explanation = Explanation::new(&simulation, 0, 6).unwrap();
+        let starts_afresh = [0, 4].iter().any(|&step| explanation.step.before.t == scenario.schedule().time(step));
+        assert_eq!(explanation.lines[0].remark.as_ref().unwrap().starts_with("Reused"), !starts_afresh, "{step}");
+    }
+    assert!(first_step("rk45").lines[0].remark.as_ref().unwrap().starts_with("Worked out"));
+}
+
+#[test]
 fn what_surrounds_a_step_is_mentioned() {
     let notes = |simulation: Simulation| Explanation::new(&simulation, 0, 6).unwrap().notes.concat();
     let second = Explanation::new(&at_step("oscillator", &[], "verlet", 1), 0, 6).unwrap();

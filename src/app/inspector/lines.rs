@@ -2,8 +2,8 @@
 
 use egui::{Color32, Frame, Margin, RichText, Sense, Stroke, Ui, vec2};
 
-use super::walk::Side;
-use crate::analysis::explain::{Line, Pair};
+use super::sheet::ExplainedStep;
+use crate::analysis::explain::Line;
 use crate::app::{fonts, formula, theme};
 use crate::base::i18n::tr;
 
@@ -13,14 +13,8 @@ const ASIDE: f32 = 1.0;
 
 /// With `worked`, rows from that one on show only their formula. `scroll` brings the last worked
 /// row and the next into view.
-pub(super) fn show(
-    ui: &mut Ui,
-    sides: &[Side],
-    colours: &[Color32],
-    rows: &[Pair],
-    worked: Option<usize>,
-    scroll: bool,
-) {
+pub(super) fn show(ui: &mut Ui, sheet: &ExplainedStep, worked: Option<usize>, scroll: bool) {
+    let ExplainedStep { sides, rows, .. } = sheet;
     ui.spacing_mut().item_spacing.y = 2.0;
     // A short method has room for type that the back row can read.
     let is_short = sides.len() == 1
@@ -34,9 +28,9 @@ pub(super) fn show(
 
     let head = ui.scope(|ui| {
         ui.columns(sides.len(), |columns| {
-            for ((ui, side), colour) in columns.iter_mut().zip(sides).zip(colours) {
+            for (ui, side) in columns.iter_mut().zip(sides) {
                 if sides.len() > 1 {
-                    ui.label(theme::bold(&side.name).color(*colour));
+                    ui.label(theme::bold(&side.name).color(theme::colour(ui, side.ink)));
                 }
                 for note in &side.step.notes {
                     remark(ui, note, ui.visuals().warn_fg_color);
@@ -151,7 +145,8 @@ fn chain(ui: &mut Ui, line: &Line, is_worked: bool, indent: f32, size: f32) {
 }
 
 /// Sets pieces of TeX on a common baseline, wrapping between them. With an `indent`, the first piece
-/// ends there and later rows start under the second. A piece wider than a row shrinks.
+/// ends there and later rows start under the second. A piece wider than a row is broken at its signs, on
+/// rows of its own, since its first term would else be read as the whole of it.
 fn flow(ui: &mut Ui, pieces: &[(String, Color32)], indent: Option<f32>, size: f32, spoken: &str) {
     let room = ui.available_width();
     let size = (size * 2.0).round() / 2.0;
@@ -160,13 +155,14 @@ fn flow(ui: &mut Ui, pieces: &[(String, Color32)], indent: Option<f32>, size: f3
         formula::layout(ui, tex, false)
             .is_some_and(|typeset| 0.85 * typeset.width * size > room - indent.unwrap_or(0.0))
     };
-    let pieces: Vec<(String, Color32)> = (pieces.iter())
-        .flat_map(|(tex, colour)| {
-            if is_long(tex) { terms(tex) } else { vec![tex.clone()] }.into_iter().map(|tex| (tex, *colour))
-        })
-        .collect();
+    let cut = |(tex, colour): &(String, Color32)| {
+        let parts = if is_long(tex) { terms(tex) } else { vec![tex.clone()] };
+        let (is_broken, colour) = (parts.len() > 1, *colour);
+        parts.into_iter().enumerate().map(move |(term, tex)| (tex, colour, is_broken.then_some(term)))
+    };
+    let pieces: Vec<(String, Color32, Option<usize>)> = pieces.iter().flat_map(cut).collect();
     let layouts: Vec<_> =
-        pieces.iter().filter_map(|(tex, colour)| Some((formula::layout(ui, tex, false)?, *colour))).collect();
+        pieces.iter().filter_map(|(tex, colour, _)| Some((formula::layout(ui, tex, false)?, *colour))).collect();
     if layouts.len() < pieces.len() {
         // A rule's line can be longer than the typesetter takes.
         return remark(ui, spoken, ui.visuals().text_color());
@@ -177,11 +173,14 @@ fn flow(ui: &mut Ui, pieces: &[(String, Color32)], indent: Option<f32>, size: f3
     // Each row's height and depth, and each piece's row, place and size.
     let mut rows = vec![[0.9 * size, 0.35 * size]];
     let mut placed = Vec::new();
-    for (index, (piece, _)) in layouts.iter().enumerate() {
-        let size = size.min((2.0 * (room - margin) / piece.width).floor() / 2.0).max(7.0);
-        if x + piece.width * size > room && x > margin + 1.0 && index > 0 {
+    for (index, ((piece, _), &(.., term))) in layouts.iter().zip(&pieces).enumerate() {
+        // The later rows of a sum start past its equals sign.
+        let start = margin + if term.is_some_and(|term| term > 0) { size } else { 0.0 };
+        let size = size.min((2.0 * (room - start) / piece.width).floor() / 2.0).max(7.0);
+        let is_full = x + piece.width * size > room || (term == Some(0) && index > 1);
+        if is_full && x > start + 1.0 && index > 0 {
             rows.push([0.9 * size, 0.35 * size]);
-            x = margin;
+            x = start;
         }
         let row = rows.len() - 1;
         rows[row] = [rows[row][0].max((piece.height + 0.1) * size), rows[row][1].max((piece.depth + 0.1) * size)];

@@ -1,7 +1,9 @@
 //! The step inspector: the step at the cursor a line at a time, a table of steps, and the source.
 
 mod lines;
+mod outcome;
 mod plane;
+mod sheet;
 mod source;
 mod steps;
 #[cfg(test)]
@@ -12,70 +14,88 @@ use egui::{ComboBox, Ui};
 
 use self::steps::Steps;
 use self::walk::Walk;
+use crate::app::actions::{Action, Actions};
+use crate::app::session::Session;
 use crate::app::theme;
 use crate::base::i18n::tr;
 use crate::figure::Style;
-use crate::run::Timeline;
+use crate::plots::{Inspection, InspectorTab};
 use crate::scenario::Scenario;
 
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Tab {
-    #[default]
-    Step,
-    Table,
-    Source,
-}
-
+/// Only what has been worked out for the screen. The user's choices are in the view's [`Inspection`].
 #[derive(Default)]
 pub(crate) struct Inspector {
-    tab: Tab,
-    /// Lanes are held by id, so that the choice outlasts changes to the line-up.
-    lane: Option<String>,
-    other: Option<String>,
     walk: Walk,
     steps: Steps,
 }
 
+/// How the inspector is to appear.
+#[derive(Clone, Copy)]
+pub(crate) struct Look {
+    pub style: Style,
+    /// In a hall there are no controls, and nobody scrolls.
+    pub is_presenting: bool,
+    /// Whether it draws its own picture of the step.
+    pub has_picture: bool,
+}
+
 impl Inspector {
-    /// Fills `ui`. Gives the step that the cursor should move to, if the user asked for one.
-    pub(crate) fn show(&mut self, ui: &mut Ui, (timeline, is_busy): (&Timeline, bool), style: Style) -> Option<u64> {
-        let specs = timeline.scenario().lanes();
-        let find = |id: &Option<String>| specs.iter().position(|spec| Some(spec.id()) == *id);
-        let mut lane = find(&self.lane).or(Some(0));
-        let mut other = find(&self.other);
-        ui.horizontal_wrapped(|ui| {
-            for (tab, name) in
-                [(Tab::Step, tr!(line_by_line)), (Tab::Table, tr!(table_of_steps)), (Tab::Source, tr!(source_code))]
-            {
-                ui.selectable_value(&mut self.tab, tab, name);
+    /// Fills `ui`.
+    pub(crate) fn show(&mut self, ui: &mut Ui, session: &Session, look: Look, actions: &mut Actions) {
+        let scenario = session.scenario();
+        let step = actions.with_view(&session.view, |view, _| {
+            if !look.is_presenting {
+                choices(ui, &mut view.inspector, scenario);
             }
-            if ui.max_rect().width() < 46.0 * theme::em(ui) {
-                ui.end_row();
-            } else {
-                ui.separator();
-            }
-            choose(ui, tr!(inspected_method), &mut lane, timeline.scenario(), None);
-            if self.tab != Tab::Table && specs.len() > 1 {
-                ui.label(tr!(beside));
-                choose(ui, tr!(method_to_compare_with), &mut other, timeline.scenario(), lane);
+            let (lane, other) = view.inspector.lanes(scenario);
+            let lanes: Vec<usize> = [lane].into_iter().chain(other).collect();
+            match view.inspector.tab {
+                InspectorTab::Lines => self.walk.show(ui, session, view, &lanes, look),
+                InspectorTab::Table => self.steps.show(ui, session.timeline(), &mut view.inspector, lane, look),
+                InspectorTab::Source => {
+                    ui.columns(lanes.len(), |columns| {
+                        for (ui, &lane) in columns.iter_mut().zip(&lanes) {
+                            source::show(ui, &scenario.lanes()[lane], look);
+                        }
+                    });
+                    None
+                }
             }
         });
-        ui.separator();
-        let other = other.filter(|_| other != lane);
-        [self.lane, self.other] = [lane, other].map(|lane| Some(specs.get(lane?)?.id()));
-        let lanes: Vec<usize> = lane.into_iter().chain(other).collect();
-        match self.tab {
-            Tab::Step => self.walk.show(ui, (timeline.now(), is_busy), &lanes, style),
-            Tab::Table => self.steps.show(ui, timeline, lane?),
-            Tab::Source => {
-                ui.columns(lanes.len(), |columns| {
-                    for (ui, &lane) in columns.iter_mut().zip(&lanes) {
-                        source::show(ui, &specs[lane]);
-                    }
-                });
-                None
-            }
+        if let Some(step) = step {
+            actions.push(Action::Seek(step));
         }
+    }
+}
+
+/// The tabs and the methods.
+fn choices(ui: &mut Ui, inspection: &mut Inspection, scenario: &Scenario) {
+    let before = inspection.lanes(scenario);
+    let (mut lane, mut other) = (Some(before.0), before.1);
+    ui.horizontal_wrapped(|ui| {
+        for (tab, name) in [
+            (InspectorTab::Lines, tr!(line_by_line)),
+            (InspectorTab::Table, tr!(table_of_steps)),
+            (InspectorTab::Source, tr!(source_code)),
+        ] {
+            ui.selectable_value(&mut inspection.tab, tab, name);
+        }
+        if ui.max_rect().width() < 46.0 * theme::em(ui) {
+            ui.end_row();
+        } else {
+            ui.separator();
+        }
+        choose(ui, tr!(inspected_method), &mut lane, scenario, None);
+        if inspection.tab != InspectorTab::Table && scenario.lanes().len() > 1 {
+            ui.label(tr!(beside));
+            choose(ui, tr!(method_to_compare_with), &mut other, scenario, lane);
+        }
+    });
+    ui.separator();
+    if (lane, other) != (Some(before.0), before.1) {
+        // Lanes are held by id, so that the choice outlasts changes to the line-up.
+        [inspection.method, inspection.beside] =
+            [lane, other.filter(|_| other != lane)].map(|lane| Some(scenario.lanes().get(lane?)?.id()));
     }
 }
 

@@ -1,6 +1,6 @@
 //! One step, close up in the phase plane: its stages as arrows, beside the true motion.
 
-use super::walk::Side;
+use super::sheet::Side;
 use crate::analysis::explain::PhaseState;
 use crate::base::i18n::tr;
 use crate::base::text::number;

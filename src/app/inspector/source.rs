@@ -3,12 +3,13 @@
 use egui::{ScrollArea, TextStyle, Ui};
 use egui_extras::syntax_highlighting::{CodeTheme, TokenType, highlight};
 
+use super::Look;
 use crate::app::{clipboard, theme};
 use crate::base::i18n::tr;
 use crate::methods::Builtin;
 use crate::scenario::LaneSpec;
 
-pub(super) fn show(ui: &mut Ui, spec: &LaneSpec) {
+pub(super) fn show(ui: &mut Ui, spec: &LaneSpec, look: Look) {
     let module = |method: Builtin| method.id().replace('-', "_");
     let method = &spec.method;
     let file = |method: Builtin| (format!("src/methods/{}.rs", module(method)), method.source());
@@ -36,7 +37,7 @@ pub(super) fn show(ui: &mut Ui, spec: &LaneSpec) {
         for (name, text) in files {
             ui.horizontal(|ui| {
                 ui.label(theme::bold(name));
-                if ui.button(tr!(copy_code)).clicked() {
+                if !look.is_presenting && ui.button(tr!(copy_code)).clicked() {
                     clipboard::copy_text(ui.ctx(), text.to_owned());
                 }
             });

@@ -5,28 +5,22 @@ use std::sync::Arc;
 
 use egui::{Button, DragValue, RichText, ScrollArea, TextStyle, Ui};
 
+use super::Look;
 use crate::app::clipboard;
 use crate::app::field::dragged;
 use crate::base::i18n::tr;
 use crate::base::progress::Budget;
 use crate::base::text::number;
+use crate::plots::Inspection;
 use crate::run::{NamedQuantity, Row, Simulation, Timeline};
 
 const MOST_ROWS: u64 = 10_000;
 
+#[derive(Default)]
 pub(super) struct Steps {
-    /// `None` follows the cursor.
-    first: Option<u64>,
-    count: u64,
     page: Option<StepTable>,
     /// The step that was last scrolled into view.
     followed: Option<u64>,
-}
-
-impl Default for Steps {
-    fn default() -> Self {
-        Self { first: None, count: 100, page: None, followed: None }
-    }
 }
 
 struct StepTable {
@@ -87,11 +81,19 @@ impl StepTable {
 
 impl Steps {
     /// Gives the step of a row that was clicked.
-    pub(super) fn show(&mut self, ui: &mut Ui, timeline: &Timeline, lane: usize) -> Option<u64> {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        timeline: &Timeline,
+        choices: &mut Inspection,
+        lane: usize,
+        look: Look,
+    ) -> Option<u64> {
         let cursor = timeline.now().step();
         let last = timeline.scenario().steps();
-        let mut first = self.first.unwrap_or(cursor - cursor % self.count).min(last);
-        let steps = first..(first + self.count).min(last + 1);
+        let count = choices.steps.clamp(1, MOST_ROWS);
+        let mut first = choices.from_step.unwrap_or(cursor - cursor % count).min(last);
+        let steps = first..(first + count).min(last + 1);
         self.page.take_if(|page| {
             (page.lane, &page.steps) != (lane, &steps) || !Arc::ptr_eq(page.replay.setup(), timeline.setup())
         });
@@ -107,18 +109,20 @@ impl Steps {
             ui.ctx().request_repaint();
         }
         ui.horizontal_wrapped(|ui| {
-            let label = ui.label(tr!(from_step));
-            if dragged(ui, DragValue::new(&mut first).range(0..=last)).labelled_by(label.id).changed() {
-                self.first = Some(first);
-            }
-            let label = ui.label(tr!(number_of_rows));
-            dragged(ui, DragValue::new(&mut self.count).range(1..=MOST_ROWS)).labelled_by(label.id);
-            let mut follows = self.first.is_none();
-            if ui.checkbox(&mut follows, tr!(follow_the_cursor)).changed() {
-                self.first = (!follows).then_some(first);
-            }
-            if ui.add_enabled(is_full, Button::new(tr!(copy_table))).clicked() {
-                clipboard::copy_text(ui.ctx(), page.text());
+            if !look.is_presenting {
+                let label = ui.label(tr!(from_step));
+                if dragged(ui, DragValue::new(&mut first).range(0..=last)).labelled_by(label.id).changed() {
+                    choices.from_step = Some(first);
+                }
+                let label = ui.label(tr!(number_of_rows));
+                dragged(ui, DragValue::new(&mut choices.steps).range(1..=MOST_ROWS)).labelled_by(label.id);
+                let mut follows = choices.from_step.is_none();
+                if ui.checkbox(&mut follows, tr!(follow_the_cursor)).changed() {
+                    choices.from_step = (!follows).then_some(first);
+                }
+                if ui.add_enabled(is_full, Button::new(tr!(copy_table))).clicked() {
+                    clipboard::copy_text(ui.ctx(), page.text());
+                }
             }
             if !is_full {
                 ui.label(tr!(replaying_step_n, n = page.replay.step()));
