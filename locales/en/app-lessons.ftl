@@ -33,3 +33,5 @@ lessons_beyond_the_spring = Beyond the spring
 lessons_damping = Damping
 lessons_accuracy = Accuracy and stability
 lessons_in_practice = In practice
+play_on_to_read_the_result = Play on to read the result.
+more_on_the_answer = More on the answer

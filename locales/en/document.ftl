@@ -73,3 +73,12 @@ lane_has_stopped = stopped
 evaluations = evaluations
 ratio_column = ratio
 fixed_steps = fixed steps
+# It starts a beat's heading, so it is part of the lesson format.
+beat_remember = Remember
+more_on_this = More
+the_slide_has_n_words = this slide has { $n } words, and more than { $most } are hard to read in a hall
+the_slide_has_n_characters = this slide has about { $n } Chinese characters, and more than { $most } are hard to read in a hall
+move_the_rest_under_more = move the rest under the heading `### More`
+not_a_unit_of_this_answer = { $unit } is not a unit of this answer
+type_a_number_in_unit = give it in { $unit }, as a number with no commas, such as 0.5, 1/60 or 14000
+type_a_number_alone = type a number alone, with no commas, such as 0.5, 1/60 or 14000

@@ -33,3 +33,5 @@ lessons_beyond_the_spring = 弹簧之外
 lessons_damping = 阻尼
 lessons_accuracy = 精度与稳定性
 lessons_in_practice = 实际应用
+play_on_to_read_the_result = 继续播放即可看到结论。
+more_on_the_answer = 答案详解

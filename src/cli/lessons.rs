@@ -87,7 +87,11 @@ pub(super) fn run(arguments: &LessonArguments) -> Result<()> {
             })
         }
         Some(LessonCommand::Check { lesson: name }) => {
-            match output::with_progress_bar(false, |progress| warn_about(&open(name)?, name, progress))? {
+            let lesson = open(name)?;
+            for warning in lesson.long_slides() {
+                output::warn(&warning.in_file(name.display()).to_string());
+            }
+            match output::with_progress_bar(false, |progress| warn_about(&lesson, name, progress))? {
                 0 => output::write(None, |out| Ok(writeln!(out, "{}", tr!(every_marked_number_is_right))?)),
                 faults => Err(Error::system(tr!(faults_in_the_lesson_n, n = faults))),
             }

@@ -61,6 +61,11 @@ impl Scenario {
         Ok(changed.noting(self.mendings()))
     }
 
+    /// Whether its text has this key of [`super::KEYS`].
+    pub(crate) fn has_key(&self, key: &str) -> bool {
+        self.place_of(key).is_some()
+    }
+
     fn edit_by(&self, writer: Writer, change: impl FnOnce(&mut Edit) -> Result<()>) -> Result<Self> {
         let mut edit = Edit::of(self)?;
         change(&mut edit)?;

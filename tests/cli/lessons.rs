@@ -41,6 +41,14 @@ fn a_wrong_number_is_a_warning_on_export_and_fails_a_check() {
 }
 
 #[test]
+fn a_long_slide_is_a_warning_that_does_not_fail_a_check() {
+    let desk = Desk::new();
+    desk.write("mine.md", &example().replace("Only 450", &format!("{}450", "word ".repeat(58))));
+    let check = desk.run("lessons check mine.md");
+    assert!(check.code == 0 && check.err.contains("mine.md:13:1: this slide has 60 words"), "{}", check.err);
+}
+
+#[test]
 fn bad_input_is_refused_and_nothing_is_written() {
     let desk = Desk::new();
     desk.write("mine.md", &example().replace("verlet", "verlit"));

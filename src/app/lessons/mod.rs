@@ -7,6 +7,9 @@ mod panel;
 mod place;
 mod presenter;
 mod prose;
+mod slide;
+#[cfg(test)]
+mod slide_tests;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -34,6 +37,8 @@ pub(crate) struct Lessons {
     sliders: bool,
     presenting: bool,
     blank: bool,
+    /// The step that the conclusion on screen is waiting for.
+    awaited: Option<u64>,
     /// Whether the speaker notes have a window of their own while presenting.
     notes_window: bool,
     dialog: Option<dialogs::LessonDialog>,
@@ -94,11 +99,6 @@ impl OpenLesson {
 
     fn is_last(&self) -> bool {
         self.index + 1 == self.lesson.beats.len()
-    }
-
-    /// What stands before the first beat, while that beat is shown.
-    fn introduction(&self) -> Option<&str> {
-        Some(self.lesson.introduction.as_str()).filter(|text| self.index == 0 && !text.is_empty())
     }
 
     fn shown_answer(&self) -> Option<&str> {
@@ -209,6 +209,9 @@ impl Lessons {
 
     /// What a clicker's two buttons do.
     fn turn_page(&mut self, forward: bool, actions: &mut Actions) {
+        if let Some(end) = self.awaited.take().filter(|_| forward && self.is_open()) {
+            return actions.push(Action::Seek(end));
+        }
         match &mut self.open {
             // A lecturer has no answer box, so the worked answer, with the whole run, is a page of its own.
             Some(open) if self.presenting && open.has_an_answer_page() && open.answer_shown != forward => {

@@ -23,14 +23,15 @@ impl Lessons {
         sliders: &mut Sliders,
         actions: &mut Actions,
     ) {
+        self.note_what_is_awaited(session);
         let room = ui.available_size();
         let narrow = room.x < 700.0;
         let panel = if narrow {
             Panel::top("lesson above").exact_size(0.5 * room.y)
         } else {
-            Panel::left("lesson").exact_size((0.3 * room.x).clamp(310.0, 480.0))
+            Panel::left("lesson").exact_size((0.3 * room.x).clamp(320.0, 480.0))
         };
-        let frame = Frame::side_top_panel(ui.style()).inner_margin(Margin::symmetric(10, 6));
+        let frame = Frame::side_top_panel(ui.style()).inner_margin(Margin::symmetric(if narrow { 12 } else { 16 }, 6));
         panel.frame(frame).resizable(false).show(ui, |ui| {
             self.head(ui);
             let part = Frame::new().inner_margin(Margin { top: 6, ..Margin::ZERO });
@@ -42,7 +43,7 @@ impl Lessons {
             let text = ScrollArea::vertical().id_salt((&open.lesson.name, open.index)).auto_shrink([false, true]);
             text.max_height(height).min_scrolled_height(0.0).show(ui, |ui| {
                 prose::set_size(ui, (room.x / 75.0).clamp(16.0, 20.0).round());
-                open.words(ui);
+                open.slide(session).words(ui);
                 open.exercise(ui, &mut self.answers, actions);
                 if open.is_last() && open.has_exercises() && ui.button(tr!(save_my_answers)).clicked() {
                     self.dialog = Some(LessonDialog::HandIn(String::new()));
@@ -129,32 +130,8 @@ impl OpenLesson {
         }
     }
 
-    /// The beat's role, number, heading and text.
-    pub(super) fn words(&self, ui: &mut Ui) {
-        if let Some(introduction) = self.introduction() {
-            ui.scope(|ui| {
-                ui.visuals_mut().override_text_color = Some(ui.visuals().weak_text_color());
-                self.prose(ui, introduction);
-            });
-        }
-        let beat = self.beat();
-        let size = theme::em(ui);
-        let place = format!("{} {}/{}", beat.role.label(), self.index + 1, self.lesson.beats.len());
-        let place = theme::bold(place).color(ui.visuals().hyperlink_color);
-        let heading = theme::bold(&beat.heading).heading();
-        if ui.available_width() > 36.0 * size {
-            ui.horizontal_wrapped(|ui| (ui.label(place.heading()), ui.label(heading)));
-        } else {
-            ui.scope(|ui| {
-                ui.spacing_mut().item_spacing.y = 0.0;
-                (ui.label(place), ui.label(heading))
-            });
-        }
-        self.prose(ui, &beat.markdown);
-    }
-
     /// The worked answer, once it has been asked for.
-    pub(super) fn answer(&self, ui: &mut Ui) {
+    fn answer(&self, ui: &mut Ui) {
         if let Some(answer) = self.shown_answer() {
             crate::app::notices::banner(ui, Ink::Good, |ui| self.prose(ui, answer));
         }
@@ -177,8 +154,15 @@ impl OpenLesson {
         }
     }
 
-    /// The speaker notes, and after the last beat the sources.
+    /// The longer account, the speaker notes, and after the last beat the sources.
     fn folded_parts(&self, ui: &mut Ui) {
+        let exercise = self.beat().exercise.as_ref();
+        let of_the_answer = exercise.filter(|_| self.shown_answer().is_some()).map_or("", |exercise| &exercise.more);
+        for (name, text) in [(tr!(more_on_the_answer), of_the_answer), (tr!(more_on_this), &self.beat().more)] {
+            if !text.is_empty() {
+                ui.collapsing(name, |ui| self.prose(ui, text));
+            }
+        }
         if !self.beat().notes.is_empty() {
             ui.collapsing(tr!(speaker_notes), |ui| self.prose(ui, &self.beat().notes));
         }

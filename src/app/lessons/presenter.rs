@@ -1,7 +1,7 @@
 //! Presenter mode: the plots and the beat's text, large, and nothing else.
 
-use egui::{Align, Button, Color32, Context, Frame, Id, Label, Layout, Margin, Panel, Rect, RichText, ScrollArea};
-use egui::{Ui, UiBuilder, Vec2, ViewportCommand, vec2};
+use egui::{Align, Button, Color32, Context, Frame, Label, Layout, Margin, Panel, RichText, ScrollArea};
+use egui::{Ui, ViewportCommand};
 
 use super::{Lessons, OpenLesson, prose};
 use crate::app::actions::{Action, Actions};
@@ -11,16 +11,6 @@ use crate::app::{theme, transport};
 use crate::base::i18n::tr;
 use crate::base::text::number;
 use crate::figure::{Ink, Style};
-use crate::plots::{Family, PlotKind};
-
-/// Points. Text that does not fit even at this size is scrolled, so that none is lost.
-const SMALLEST: f32 = 9.0;
-/// The most of the height that text above the plots takes, and the part of the width beside them.
-const BAND: f32 = 0.4;
-const COLUMN: f32 = 0.36;
-/// What a lane needs across, in sizes of its type.
-const LANE_EMS: f32 = 10.0;
-const MARGIN: Margin = Margin::symmetric(16, 10);
 
 /// Points. It follows the screen, since a projector shows any resolution at the same size.
 pub(in crate::app) fn type_size(ui: &Ui) -> f32 {
@@ -77,36 +67,12 @@ impl Lessons {
         actions: &mut Actions,
     ) {
         let size = type_size(ui);
+        self.note_what_is_awaited(session);
         let frame = Frame::side_top_panel(ui.style());
         let foot = Panel::bottom("read-out").frame(frame.inner_margin(Margin::symmetric(16, 2)));
         foot.resizable(false).show(ui, |ui| self.read_out(ui, size, viewed));
         if let Some(open) = &self.open {
-            let room = ui.available_size();
-            let view = &open.beat().view;
-            let lanes = open.beat().scenario.lanes().len();
-            let in_lanes = view.kind == PlotKind::Stability
-                || !(view.is_overlaid(&open.beat().scenario) || view.kind.family() == Family::Study);
-            let columns = if open.beat().inspect {
-                3
-            } else if in_lanes {
-                lanes.max(2)
-            } else {
-                2
-            };
-            let beside = (1.0 - COLUMN) * room.x >= size * LANE_EMS * columns as f32;
-            let most = if beside { vec2(COLUMN * room.x, room.y) } else { vec2(room.x, BAND * room.y) };
-            let (text_size, height) = open.fit(ui, most - MARGIN.sum() - Vec2::splat(4.0), (1.25 * size).round());
-            let panel = if beside {
-                Panel::left("beat beside").exact_size(most.x)
-            } else {
-                Panel::top("beat above").exact_size((height + MARGIN.sum().y + 4.0).min(most.y))
-            };
-            panel.frame(frame.inner_margin(MARGIN)).resizable(false).show(ui, |ui| {
-                ScrollArea::vertical().min_scrolled_height(0.0).auto_shrink(false).show(ui, |ui| {
-                    ui.set_max_width((most.x - MARGIN.sum().x - 4.0).max(0.0));
-                    open.slide(ui, text_size);
-                });
-            });
+            open.slide_panel(ui, session);
         }
         if self.sliders {
             let panel = Panel::right("presenter sliders").frame(frame).resizable(false).exact_size(11.5 * size);
@@ -148,15 +114,6 @@ impl Lessons {
 }
 
 impl OpenLesson {
-    fn slide(&self, ui: &mut Ui, size: f32) {
-        prose::set_size(ui, size);
-        self.words(ui);
-        if let Some(exercise) = &self.beat().exercise {
-            self.prose(ui, &exercise.choices_in_words());
-        }
-        self.answer(ui);
-    }
-
     /// For the lecturer's own screen. Gives whether it stays open.
     fn notes_window(&self, ctx: &Context) -> bool {
         let builder = egui::ViewportBuilder::default()
@@ -169,8 +126,15 @@ impl OpenLesson {
                     ScrollArea::vertical().show(ui, |ui| {
                         prose::set_size(ui, 20.0);
                         ui.label(theme::bold(&self.beat().heading));
-                        let notes = &self.beat().notes;
-                        self.prose(ui, if notes.is_empty() { tr!(this_beat_has_no_notes) } else { notes });
+                        let beat = self.beat();
+                        let of_the_answer = beat.exercise.as_ref().map_or("", |exercise| &exercise.more);
+                        let more = [(tr!(more_on_this), &*beat.more), (tr!(more_on_the_answer), of_the_answer)];
+                        let has_none = beat.notes.is_empty() && more.iter().all(|(_, text)| text.is_empty());
+                        self.prose(ui, if has_none { tr!(this_beat_has_no_notes) } else { &beat.notes });
+                        for (name, text) in more.into_iter().filter(|(_, text)| !text.is_empty()) {
+                            ui.label(theme::bold(name));
+                            self.prose(ui, text);
+                        }
                         if let Some(next) = self.lesson.beats.get(self.index + 1) {
                             ui.weak(tr!(next_beat_is, heading = next.heading));
                         }
@@ -188,39 +152,5 @@ impl OpenLesson {
         // The clicker works whichever window has the keyboard.
         ctx.input_mut(|input| input.events.extend(keys));
         !is_closed
-    }
-
-    /// The largest type, up to `largest`, at which the slide fits `room`; and its height then.
-    fn fit(&self, ui: &mut Ui, room: Vec2, largest: f32) -> (f32, f32) {
-        let beat = self.beat();
-        let slot = Id::unique("fitted slide");
-        let words = (
-            self.introduction(),
-            beat.role.label(),
-            &beat.heading,
-            &beat.markdown,
-            beat.exercise.as_ref().map(|exercise| exercise.choices_in_words()),
-            self.shown_answer(),
-        );
-        let key = slot.with((words, [room.x, room.y, largest, ui.pixels_per_point()].map(f32::to_bits)));
-        if let Some((_, fitted)) =
-            ui.data(|data| data.get_temp::<(Id, (f32, f32))>(slot)).filter(|stored| stored.0 == key)
-        {
-            return fitted;
-        }
-        let mut size = largest;
-        let fitted = loop {
-            let place = Rect::from_min_size(ui.max_rect().min, room.max(Vec2::splat(1.0)));
-            let mut trial =
-                ui.new_child(UiBuilder::new().scope_id(key.with(size.to_bits())).max_rect(place).invisible());
-            self.slide(&mut trial, size);
-            let taken = trial.min_rect().size();
-            if (taken.y <= room.y && taken.x <= room.x + 2.0) || size <= SMALLEST {
-                break (size, taken.y);
-            }
-            size = (0.96 * size).floor();
-        };
-        ui.data_mut(|data| data.insert_temp(slot, (key, fitted)));
-        fitted
     }
 }

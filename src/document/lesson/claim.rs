@@ -70,6 +70,21 @@ impl Stated {
         })
     }
 
+    /// The zeros that end a whole number such as `14000` only hold places. `written` is its text.
+    pub(super) fn without_padding(self, written: &str) -> Self {
+        let digits = plain_text(written);
+        let is_whole = digits.trim_start_matches(['-', '+']).chars().all(|c| c.is_ascii_digit());
+        let zeros = if is_whole { digits.len() - digits.trim_end_matches('0').len() } else { 0 };
+        Self { unit: self.unit * 10f64.powi(zeros as i32), ..self }
+    }
+
+    /// Whether this has two significant digits or more, and is `value` to those digits. A half goes away from zero.
+    pub(super) fn is_a_rounding_of(self, value: f64) -> bool {
+        let digits = (self.value / self.unit).round();
+        // The nudge keeps a decimal half from falling just short of one in binary.
+        digits.abs() >= 10.0 && (value / self.unit * (1.0 + 1e-12)).round() == digits
+    }
+
     /// Whether `value` is within a fraction `tolerance` of this; of its last digit, if it is zero.
     pub(super) fn is_near(self, value: f64, tolerance: f64) -> bool {
         (value - self.value).abs() <= tolerance * if self.value == 0.0 { self.unit } else { self.value.abs() }

@@ -5,14 +5,24 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::claim::Stated;
-use crate::base::error::Result;
+use super::html::plain_words;
+use super::unit::Unit;
+use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
+use crate::base::text::plain_text;
 use crate::formula;
+
+/// How far a typed answer may be from the right one, as a fraction of it, where the question does not say.
+const TOLERANCE: f64 = 0.01;
+/// What may stand before an estimate.
+const HEDGES: [&str; 6] = ["about", "About", "~", "≈", "大约", "约"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Exercise {
     /// The worked answer, in Markdown.
     pub answer: String,
+    /// The longer account of the answer, which is kept off the slide.
+    pub more: String,
     pub key: AnswerKey,
 }
 
@@ -27,9 +37,13 @@ pub(crate) enum AnswerKey {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ExpectedNumber {
-    pub(super) result: Stated,
-    /// As a fraction of the result.
-    pub(super) tolerance: f64,
+    result: Stated,
+    /// The question's own, as a fraction of the result.
+    tolerance: Option<f64>,
+    /// The result's, as the worked answer writes it.
+    unit: Option<(String, Unit)>,
+    /// The words of the question and those after the result, in lower case. They name what is counted.
+    words: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -60,20 +74,80 @@ impl Reply {
 }
 
 impl ExpectedNumber {
-    /// Whether a typed number or sum is right. Where the answer is 61 %, so are `61%`, `61` and `0.61`.
+    /// `sequel` is the Markdown that follows the result in the worked answer.
+    pub(super) fn new(result: Stated, tolerance: Option<f64>, question: &str, sequel: &str) -> Self {
+        let sequel = plain_words(sequel);
+        let unit = Unit::starting(sequel.trim_start_matches(['*', '_'])).filter(|_| !result.percent);
+        let clause = sequel.split(['.', ',', '。', '，']).next().unwrap_or_default();
+        Self {
+            result,
+            tolerance,
+            unit,
+            words: plain_text(&format!("{} {clause}", plain_words(question))).to_lowercase(),
+        }
+    }
+
+    pub(super) fn tolerance(&self) -> f64 {
+        self.tolerance.unwrap_or(TOLERANCE)
+    }
+
+    /// Whether a typed number or sum is right. Where the answer is 61 %, so are `61%`, `61` and `0.61`. Where it is
+    /// 7 ms, so are `7`, `7 ms` and `0.007 s`.
     fn check(&self, typed: &str) -> Result<bool> {
         let typed = typed.trim();
-        let percent = typed.strip_suffix(['%', '％']);
-        let as_printed = Stated::ending(typed).filter(|(_, start)| *start == 0 && percent.is_none());
-        let value = as_printed
-            .map_or_else(|| formula::number::evaluate(percent.unwrap_or(typed)), |(printed, _)| Ok(printed.value))?;
-        let is_right = |value: f64| self.result.is_near(value, self.tolerance);
-        Ok((percent.is_none() && is_right(value))
-            || ((percent.is_some() || self.result.percent) && is_right(value / 100.0)))
+        let typed = HEDGES.iter().find_map(|hedge| typed.strip_prefix(hedge)).unwrap_or(typed).trim();
+        let printed = |number: &str| Stated::ending(number).filter(|(_, start)| *start == 0).map(|(read, _)| read);
+        let value =
+            |number: &str| printed(number).map_or_else(|| formula::number::evaluate(number), |read| Ok(read.value));
+        let is_a_label = |at: &usize| typed[*at..].starts_with(|c: char| c.is_alphabetic() || "°%％".contains(c));
+        let cuts = typed.char_indices().map(|(at, _)| at).filter(is_a_label);
+        let whole = (!typed.ends_with(['%', '％'])).then_some(typed.len());
+        let (number, value, label) = (cuts.chain(whole).rev())
+            .find_map(|at| Some((typed[..at].trim(), value(typed[..at].trim()).ok()?, &typed[at..])))
+            .ok_or_else(|| self.refusal(tr!(text_is_not_a_number, text = quote(typed))))?;
+        let rounded = printed(number).filter(|_| self.tolerance.is_none()).map(|read| read.without_padding(number));
+        let is_right = |scale: f64| {
+            self.result.is_near(value * scale, self.tolerance())
+                || rounded.is_some_and(|rounded| rounded.is_a_rounding_of(self.result.value / scale))
+        };
+        Ok(match label {
+            "" => is_right(1.0) || (self.result.percent && is_right(0.01)),
+            "%" | "％" => is_right(0.01),
+            _ => is_right(self.scale_of(label)?),
+        })
+    }
+
+    /// How many of the result's unit there are in one of what the student wrote after their number.
+    fn scale_of(&self, label: &str) -> Result<f64> {
+        let scale = match (Unit::read(label), &self.unit) {
+            (Some(typed), Some((_, own))) => typed.over(own),
+            _ => {
+                let label = plain_text(label).to_lowercase();
+                let is_in_a_word = |c: char| c.is_ascii_alphabetic() || c == '/';
+                let stands_alone = |(at, _): (usize, &str)| {
+                    !self.words[..at].ends_with(is_in_a_word)
+                        && !self.words[at + label.len()..].starts_with(is_in_a_word)
+                };
+                let is_named = self.words.match_indices(&label).any(stands_alone);
+                is_named.then_some(if self.result.percent { 0.01 } else { 1.0 })
+            }
+        };
+        scale.ok_or_else(|| self.refusal(tr!(not_a_unit_of_this_answer, unit = quote(label))))
+    }
+
+    fn refusal(&self, message: String) -> Error {
+        Error::input(message).with_help(match &self.unit {
+            Some((unit, _)) => tr!(type_a_number_in_unit, unit = unit),
+            None => tr!(type_a_number_alone).to_owned(),
+        })
     }
 }
 
 impl Exercise {
+    pub(super) fn new(answer: String, key: AnswerKey) -> Self {
+        Self { answer, more: String::new(), key }
+    }
+
     /// The worked answer of a multiple choice starts by naming the right choices.
     pub(super) fn of_choices(choices: Vec<Choice>, explanation: &str) -> Self {
         let right = choices.iter().filter(|choice| choice.is_right).map(Choice::line);
@@ -81,7 +155,7 @@ impl Exercise {
             .chain((!explanation.is_empty()).then(|| explanation.to_owned()))
             .collect::<Vec<String>>()
             .join("\n\n");
-        Self { answer, key: AnswerKey::Choices(choices) }
+        Self::new(answer, AnswerKey::Choices(choices))
     }
 
     pub(crate) fn choices(&self) -> &[Choice] {

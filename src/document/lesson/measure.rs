@@ -1,6 +1,7 @@
 //! What a marker can ask the workbench for: `[max|min] QUANTITY [METHOD|exact] [KEY=VALUE …]`.
 
 use super::Beat;
+use crate::analysis::explain::Explanation;
 use crate::analysis::theory::{self, Convergence, Limit, Modes, Probe};
 use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
@@ -11,10 +12,11 @@ use crate::run::{NamedQuantity, Setup, Simulation};
 use crate::scenario::Scenario;
 use crate::system::System;
 
-/// What theory finds of a method. Only `Shadow` changes from step to step.
+/// What theory finds of a method. Only `Shadow` and `LocalError` change from step to step.
 #[derive(Clone, Copy, Debug)]
 enum Theory {
     Shadow,
+    LocalError,
     Order,
     Limit,
     Omega,
@@ -23,8 +25,9 @@ enum Theory {
     Decay,
 }
 
-const THEORY: [(&str, Theory); 7] = [
+const THEORY: [(&str, Theory); 8] = [
     ("shadow", Theory::Shadow),
+    ("local_error", Theory::LocalError),
     ("order", Theory::Order),
     ("limit", Theory::Limit),
     ("omega", Theory::Omega),
@@ -154,34 +157,42 @@ impl Measure {
                 }
                 study.order(0).slope()
             }
-            Subject::Quantity(_) | Subject::Theory(Theory::Shadow) => {
+            Subject::Quantity(_) | Subject::Theory(Theory::Shadow | Theory::LocalError) => {
                 let time = self.time.unwrap_or_else(|| beat.scenario.schedule().time(beat.last_step()));
-                self.run(&scenario, self.step.unwrap_or_else(|| scenario.schedule().step_at(time)), progress)?
+                let step = self.step.unwrap_or_else(|| scenario.schedule().step_at(time));
+                self.run(&scenario, step, beat.view.axis(scenario.system()), progress)?
             }
         };
         value.filter(|value| value.is_finite()).ok_or_else(|| Error::input(tr!(this_run_has_no_such_value)))
     }
 
-    fn run(&self, scenario: &Scenario, step: u64, progress: &Progress) -> Result<Option<f64>> {
+    fn run(&self, scenario: &Scenario, step: u64, axis: usize, progress: &Progress) -> Result<Option<f64>> {
         let longer = (step > scenario.steps()).then(|| scenario.with("steps", &step.to_string())).transpose()?;
         let mut simulation = Simulation::new(longer.as_ref().unwrap_or(scenario));
         let Some(pick) = self.extreme else {
             simulation.advance_reporting(step, progress)?;
-            return Ok(self.now(&simulation));
+            return Ok(self.now(&simulation, axis));
         };
-        let mut extreme = self.now(&simulation);
+        let mut extreme = self.now(&simulation, axis);
         for next in 1..=step {
             simulation.advance_reporting(next, progress)?;
-            extreme = extreme.zip(self.now(&simulation)).map(|(so_far, now)| pick(so_far, now));
+            extreme = extreme.zip(self.now(&simulation, axis)).map(|(so_far, now)| pick(so_far, now));
         }
         Ok(extreme)
     }
 
-    fn now(&self, simulation: &Simulation) -> Option<f64> {
+    fn now(&self, simulation: &Simulation, axis: usize) -> Option<f64> {
         let row = simulation.rows().pop().filter(|row| !row.has_stopped())?;
 
         if let Subject::Quantity(named) = &self.subject {
             return row.cell(&if self.exact { named.clone().exact() } else { named.clone() });
+        }
+        if let Subject::Theory(Theory::LocalError) = self.subject {
+            // No line of it is read, so its digits do not matter.
+            let step = Explanation::new(simulation, 0, 1).ok()?;
+            // What has no velocity is drawn against time.
+            let part = usize::from(step.axes()[0] == "t");
+            return Some((step.ends()[1][part][axis] - step.exact_path().last()?[part][axis]).abs());
         }
         let setup = simulation.setup();
         let (spec, dynamics) = (setup.scenario.lanes().first()?, simulation.lanes().first()?.dynamics());

@@ -8,16 +8,22 @@ mod exercise;
 mod hand_in;
 mod handout;
 mod html;
+mod length;
 mod measure;
 mod mend;
 mod parse;
 mod pictures;
 mod settings;
 #[cfg(test)]
+mod slide_tests;
+mod system;
+#[cfg(test)]
 mod tests;
+mod unit;
 mod view;
 mod write;
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -100,8 +106,12 @@ pub(crate) struct Beat {
     /// Without the role that it may start with.
     pub heading: String,
     pub role: BeatRole,
-    /// With `$math$`, and without settings, comments, or an exercise's choices and answer.
+    /// The slide's text, with `$math$`, and without settings, comments, or an exercise's choices and answer.
     pub markdown: String,
+    /// Where in `markdown` the text under the heading "Result" starts.
+    result: Option<usize>,
+    /// The longer account, in Markdown, which is kept off the slide.
+    pub more: String,
     /// The speaker notes, in Markdown.
     pub notes: String,
     pub scenario: Scenario,
@@ -116,6 +126,8 @@ pub(crate) struct Beat {
     pub inspect: bool,
     pub exercise: Option<Exercise>,
     claims: Vec<claim::Claim>,
+    /// The bytes of the file that are its heading.
+    span: Range<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -125,10 +137,11 @@ pub(crate) enum BeatRole {
     Run,
     Reveal,
     Exercise,
+    Remember,
 }
 
 impl BeatRole {
-    const ALL: [Self; 5] = [Self::Explain, Self::Predict, Self::Run, Self::Reveal, Self::Exercise];
+    const ALL: [Self; 6] = [Self::Explain, Self::Predict, Self::Run, Self::Reveal, Self::Exercise, Self::Remember];
 
     /// The word that starts a beat's heading. In any language, it is part of the file format.
     pub(crate) fn label(self) -> &'static str {
@@ -138,6 +151,7 @@ impl BeatRole {
             Self::Run => tr!(beat_run),
             Self::Reveal => tr!(beat_reveal),
             Self::Exercise => tr!(beat_exercise),
+            Self::Remember => tr!(beat_remember),
         }
     }
 }
@@ -158,6 +172,14 @@ impl Beat {
     /// Whether it puts a question.
     pub(crate) fn asks(&self) -> bool {
         matches!(self.role, BeatRole::Predict | BeatRole::Exercise) || self.exercise.is_some()
+    }
+
+    /// The text that shows from the start, and the conclusion, which waits for the end of the run. A beat that plays
+    /// and has no heading "Result" is all conclusion, unless it puts a question.
+    pub(crate) fn opening_and_conclusion(&self) -> (&str, &str) {
+        let usual = if self.play_to.is_some() && !self.asks() { 0 } else { self.markdown.len() };
+        let (opening, conclusion) = self.markdown.split_at(self.result.unwrap_or(usual));
+        (opening.trim_end(), conclusion)
     }
 
     /// Where the cursor is once the beat has played.
@@ -189,6 +211,11 @@ impl Lesson {
         let lesson = text.and_then(|text| parse::lesson(&text, Some(folder), writer));
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         Ok(Self { name, ..lesson.map_err(|error| error.in_file(path.display()))? })
+    }
+
+    #[cfg(feature = "gui")]
+    pub(crate) fn text(&self) -> &str {
+        &self.text
     }
 
     pub(crate) fn parcel(&self) -> Parcel {

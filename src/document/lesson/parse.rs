@@ -20,6 +20,8 @@ pub(super) const FENCE: &str = "springlab";
 const ANSWER: &[&str] = &["Answer", "Answers", "Solution", "答案", "参考答案", "解答"];
 const NOTES: &[&str] =
     &["Speaker notes", "Speaker note", "Speaker's notes", "Presenter notes", "讲者备注", "演讲者备注"];
+const RESULT: &[&str] = &["Result", "结论"];
+const MORE: &[&str] = &["More", "详解"];
 const SOURCES: &[&str] = &["Sources", "来源"];
 
 pub(crate) fn parser(text: &str) -> Parser<'_> {
@@ -38,6 +40,10 @@ struct BeatSource {
     answer: Option<Range<usize>>,
     /// The "Speaker notes" heading.
     notes: Option<Range<usize>>,
+    /// The "Result" heading. Under an answer or the notes, one is only a part of those.
+    result: Option<Range<usize>>,
+    /// The "More" heading.
+    more: Option<Range<usize>>,
     /// The items of each list that is inside no other.
     lists: Vec<Vec<Range<usize>>>,
     markers: Vec<Range<usize>>,
@@ -56,10 +62,20 @@ fn task(item: &str) -> Option<(bool, &str)> {
 }
 
 impl BeatSource {
-    /// From `start` to the answer, the speaker notes or the end, whichever comes first.
+    /// From `start` to the next heading that starts a part of the beat, or to its end.
     fn part(&self, start: usize) -> Range<usize> {
-        let headings = self.answer.iter().chain(&self.notes).map(|heading| heading.start);
+        let headings =
+            [&self.answer, &self.notes, &self.result, &self.more].into_iter().flatten().map(|heading| heading.start);
         start..headings.filter(|&at| at >= start).min().unwrap_or(self.end)
+    }
+
+    fn under(&self, heading: &Option<Range<usize>>) -> Range<usize> {
+        heading.as_ref().map_or(0..0, |heading| self.part(heading.end))
+    }
+
+    /// The two parts of the slide's text.
+    fn slide(&self) -> [Range<usize>; 2] {
+        [self.part(self.at.end), self.under(&self.result)]
     }
 
     /// The first task list of the question that has a ticked item, with its place.
@@ -76,7 +92,7 @@ impl BeatSource {
         self.lists.iter().find_map(|items| {
             let span = items.first()?.start..items.last()?.end;
             let choices = items.iter().zip(('a'..='z').cycle()).map(choice).collect::<Option<Vec<Choice>>>()?;
-            (span.end <= self.part(self.at.end).end && choices.iter().any(|choice| choice.is_right))
+            (self.slide().iter().any(|part| part.contains(&span.start)) && choices.iter().any(|choice| choice.is_right))
                 .then_some((span, choices))
         })
     }
@@ -132,6 +148,10 @@ fn cut(text: &str) -> Result<(Option<String>, Vec<BeatSource>)> {
                     section.answer = Some(span);
                 } else if is_one_of(&heading, NOTES) && section.notes.is_none() {
                     section.notes = Some(span);
+                } else if is_one_of(&heading, MORE) && section.more.is_none() {
+                    section.more = Some(span);
+                } else if is_one_of(&heading, RESULT) && section.answer.is_none() && section.notes.is_none() {
+                    section.result.get_or_insert(span);
                 }
             }
             Event::Start(Tag::List(_)) if depth == 0 => section.lists.push(Vec::new()),
@@ -248,38 +268,46 @@ fn beat(text: &str, section: &BeatSource, settings: &BeatSettings) -> Result<Bea
         .iter()
         .map(|at| Claim::read(text, at.clone(), settings.scenario.system()))
         .collect::<Result<Vec<Claim>>>()?;
-    let under = |heading: &Option<Range<usize>>| heading.as_ref().map_or(0..0, |heading| section.part(heading.end));
-    let (question, worked) = (section.part(section.at.end), under(&section.answer));
-    let answer = section.prose(text, worked.clone());
-    let mut markdown = section.prose(text, question.clone());
-    let result = claims.iter_mut().find(|claim| worked.contains(&claim.span.start) && !settings.is_prose);
-    let exercise = match (section.choices(text), result) {
-        (Some((list, choices)), _) => {
-            markdown = [question.start..list.start, list.end..question.end]
-                .map(|part| section.prose(text, part))
-                .join("\n\n")
-                .trim()
-                .to_owned();
-            Some(Exercise::of_choices(choices, &answer))
+    let choices = section.choices(text);
+    let [opening, conclusion] = section.slide().map(|part| match &choices {
+        Some((list, _)) if part.contains(&list.start) => {
+            let sides = [part.start..list.start, list.end..part.end].map(|side| section.prose(text, side));
+            sides.join("\n\n").trim().to_owned()
         }
+        _ => section.prose(text, part),
+    });
+    let gap = if opening.is_empty() || conclusion.is_empty() { "" } else { "\n\n" };
+    let markdown = format!("{opening}{gap}{conclusion}");
+
+    let worked = section.under(&section.answer);
+    let answer = section.prose(text, worked.clone());
+    let result = claims.iter_mut().find(|claim| worked.contains(&claim.span.start) && !settings.is_prose);
+    let mut exercise = match (choices, result) {
+        (Some((_, choices)), _) => Some(Exercise::of_choices(choices, &answer)),
         (None, Some(claim)) => {
-            claim.tolerance = Some(settings.tolerance);
-            Some(Exercise {
-                answer,
-                key: AnswerKey::Number(ExpectedNumber { result: claim.stated, tolerance: settings.tolerance }),
-            })
+            let sequel = section.prose(text, claim.span.end..worked.end);
+            let expected = ExpectedNumber::new(claim.stated, settings.tolerance, &markdown, &sequel);
+            claim.tolerance = Some(expected.tolerance());
+            Some(Exercise::new(answer, AnswerKey::Number(expected)))
         }
         (None, None) => {
-            (section.answer.is_some() || settings.is_prose).then_some(Exercise { answer, key: AnswerKey::Prose })
+            (section.answer.is_some() || settings.is_prose).then(|| Exercise::new(answer, AnswerKey::Prose))
         }
     };
+    let mut more = section.prose(text, section.under(&section.more));
+    let follows_the_answer = section.answer.is_some() && section.under(&section.more).start > worked.start;
+    if let Some(exercise) = exercise.as_mut().filter(|_| follows_the_answer) {
+        exercise.more = std::mem::take(&mut more);
+    }
     let (role, heading) = role(&section.heading);
 
     Ok(Beat {
         heading: heading.to_owned(),
         role: if exercise.is_some() && role == BeatRole::Explain { BeatRole::Exercise } else { role },
+        result: section.result.as_ref().map(|_| markdown.len() - conclusion.len()),
         markdown,
-        notes: section.prose(text, under(&section.notes)),
+        more,
+        notes: section.prose(text, section.under(&section.notes)),
         scenario: settings.scenario.clone(),
         view: settings.view.clone(),
         step: settings.view.step.unwrap_or(0),
@@ -288,6 +316,7 @@ fn beat(text: &str, section: &BeatSource, settings: &BeatSettings) -> Result<Bea
         inspect: settings.inspect,
         exercise,
         claims,
+        span: section.at.clone(),
     })
 }
 

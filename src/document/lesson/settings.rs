@@ -3,21 +3,19 @@
 use std::ops::Range;
 use std::path::Path;
 
-use toml_edit::{Item, Table, Value};
+use toml_edit::{Item, Value};
 
-use super::{limits, view};
+use super::{limits, system, view};
 use crate::base::error::{Error, Result, quote};
 use crate::base::files::Folder;
 use crate::base::i18n::tr;
 use crate::base::text::names;
-use crate::plots::View;
+use crate::plots::{PlotKind, View};
 use crate::scenario::{self, Edit, Field, Leaf, Scenario, Section, Writer};
 
 /// A beat's own keys. Every other is a key of the scenario.
 const KEYS: [&str; 10] =
     ["scenario", "keep", "show", "view", "step", "play_to", "speed", "inspect", "tolerance", "answer"];
-/// How far a typed answer may be from the right one, as a fraction of it.
-const TOLERANCE: f64 = 0.01;
 
 /// The scenario and the view carry over to the next beat. The cursor and the rest do not.
 #[derive(Clone)]
@@ -27,7 +25,7 @@ pub(super) struct BeatSettings {
     pub play_to: Option<u64>,
     pub speed: Option<f64>,
     pub inspect: bool,
-    pub tolerance: f64,
+    pub tolerance: Option<f64>,
     /// Whether the answer is prose although it has a checked number.
     pub is_prose: bool,
 }
@@ -36,7 +34,7 @@ impl BeatSettings {
     pub(super) fn opening() -> Result<Self> {
         let scenario = Scenario::from_toml(scenario::BUILTINS[0].text)?;
         let view = View::opening(&scenario);
-        Ok(Self { scenario, view, play_to: None, speed: None, inspect: false, tolerance: TOLERANCE, is_prose: false })
+        Ok(Self { scenario, view, play_to: None, speed: None, inspect: false, tolerance: None, is_prose: false })
     }
 
     /// The settings of a beat whose block is these bytes of the lesson.
@@ -64,10 +62,32 @@ impl BeatSettings {
                 .then(|| base.edit_as_stored(|edit| edit.keep()).map_err(|error| field.blame(error)))
                 .transpose()
         })?;
-        let scenario = changed(kept.flatten().as_ref().unwrap_or(base), table, text, folder)?;
-        let inherited =
-            if fresh.is_some() { View::opening(&scenario) } else { self.view.clone().after(base, &scenario) };
-        let mut view = view::read(&root, View { reveal: false, ..inherited }, scenario.system(), text)?;
+        let kept = kept.flatten();
+        let mut changes = scenario::leaves(table);
+        changes
+            .retain(|leaf| !KEYS.iter().any(|own| names::same(own, leaf.path.split('.').next().unwrap_or_default())));
+        let block = Changes { leaves: &changes, text, folder };
+        let altered = || block.applied(kept.as_ref().unwrap_or(base), |_| ());
+        let replaced = |named: &Leaf| block.in_place_of(base, named, kept.is_some());
+        let (scenario, is_fresh) = match changes.iter().find_map(|leaf| Some((leaf, system::kind(leaf)?))) {
+            Some((named, kind)) if !base.has_key(kind) => (replaced(named)?, true),
+            // Equations after equations keep all else, as long as it suits them.
+            Some((named, "equations")) => match altered() {
+                Ok(scenario) => {
+                    let is_fresh = !can_be_drawn(&self.view, &scenario);
+                    (scenario, is_fresh)
+                }
+                Err(_) => (replaced(named)?, true),
+            },
+            _ => (altered()?, false),
+        };
+        let mut inherited = match fresh.is_some() || is_fresh {
+            true => View::opening(&scenario),
+            false => self.view.clone().after(base, &scenario),
+        };
+        inherited.reveal = false;
+        inherited.inspector.line = None;
+        let mut view = view::read(&root, inherited, scenario.system(), text)?;
         let warnings = view.mend_formulas(scenario.system());
         let scenario = scenario.noting(warnings);
 
@@ -85,7 +105,7 @@ impl BeatSettings {
             play_to,
             speed: root.get("speed", Field::positive)?,
             inspect: root.get("inspect", Field::flag)?.unwrap_or(false),
-            tolerance: root.get("tolerance", Field::positive)?.unwrap_or(TOLERANCE),
+            tolerance: root.get("tolerance", Field::positive)?,
             is_prose: root.get("answer", is_prose)?.unwrap_or(false),
             scenario,
         })
@@ -151,23 +171,71 @@ fn is_rule_file(lane: &str) -> bool {
     lane.split('@').any(|part| crate::methods::rule::stem(part).is_some())
 }
 
-fn changed(base: &Scenario, table: &Table, text: &str, folder: Option<&Folder>) -> Result<Scenario> {
-    let mut changes = scenario::leaves(table);
-    changes.retain(|leaf| !KEYS.iter().any(|own| names::same(own, leaf.path.split('.').next().unwrap_or_default())));
-    let Some(last) = changes.last() else { return Ok(base.clone()) };
-    scenario::limits::check(changes.len() as u64, limits::CHANGES, tr!(settings_in_a_beat))
-        .map_err(|error| error.at(text, last.span.clone()))?;
-    let with = |count: usize| {
-        base.edit_as_stored(|edit| changes[..count].iter().try_for_each(|change| apply(change, edit, folder)))
-    };
-    with(changes.len()).map_err(|error| {
-        // Some keys are only right together, so the culprit is the first that brings on this very fault.
-        let brings_it = |count: &usize| with(*count).is_err_and(|early| early.message() == error.message());
-        let culprit = (1..changes.len()).find(brings_it).map_or(last, |count| &changes[count - 1]);
-        let span = key_in_list(culprit.item, error.message()).unwrap_or(culprit.span.clone());
-        // A fault in a rule file has its own place, which stays in the message.
-        if error.place().is_some() { Error::input(error.to_string()) } else { error }.at(text, span)
-    })
+/// Whether the system has every name that the view plots.
+fn can_be_drawn(view: &View, scenario: &Scenario) -> bool {
+    let rows = view.shown_rows();
+    let quantities =
+        rows.iter().filter_map(|row| if let PlotKind::Quantity(text) = row { Some(&**text) } else { None });
+    quantities.chain(view.y.iter().map(String::as_str)).all(|text| PlotKind::read(text, scenario.system()).is_ok())
+}
+
+/// The scenario keys of a beat's block, whose text is `text`.
+struct Changes<'a> {
+    leaves: &'a [Leaf<'a>],
+    text: &'a str,
+    folder: Option<&'a Folder>,
+}
+
+impl Changes<'_> {
+    /// With the system that `named` describes in place of that of `base`, whose run may be kept.
+    fn in_place_of(&self, base: &Scenario, named: &Leaf, keeps: bool) -> Result<Scenario> {
+        let here = |error: Error| error.at(self.text, named.span.clone());
+        let equations = named.item.as_str().filter(|_| system::kind(named) == Some("equations"));
+        let start = equations.map(|equations| {
+            let string = named.item.span().unwrap_or(0..0);
+            let at = self.text.get(string.clone()).and_then(|raw| raw.find(equations)).map(|at| string.start + at);
+            system::of_equations(base, equations).map_err(|error| match at.zip(error.place()) {
+                Some((at, place)) => {
+                    let span = at + place.span.start..at + place.span.end;
+                    error.at(self.text, span)
+                }
+                None => here(error),
+            })
+        });
+        let alone = |edit: &mut Edit| {
+            edit.remove("kept");
+            Ok(())
+        };
+        let kept = keeps.then(|| base.edit_as_stored(alone).map_err(here)).transpose()?;
+        self.applied(start.transpose()?.as_ref().unwrap_or(base), |edit| {
+            if equations.is_none() {
+                system::remove(edit);
+            }
+            kept.iter().for_each(|kept| edit.keep_with([("scenario", kept.to_toml().into())]));
+        })
+    }
+
+    /// To `base`, after `prepare`.
+    fn applied(&self, base: &Scenario, prepare: impl Fn(&mut Edit)) -> Result<Scenario> {
+        let Self { leaves: changes, text, folder } = *self;
+        let Some(last) = changes.last() else { return Ok(base.clone()) };
+        scenario::limits::check(changes.len() as u64, limits::CHANGES, tr!(settings_in_a_beat))
+            .map_err(|error| error.at(text, last.span.clone()))?;
+        let with = |count: usize| {
+            base.edit_as_stored(|edit| {
+                prepare(edit);
+                changes[..count].iter().try_for_each(|change| apply(change, edit, folder))
+            })
+        };
+        with(changes.len()).map_err(|error| {
+            // Some keys are only right together, so the culprit is the first that brings on this very fault.
+            let brings_it = |count: &usize| with(*count).is_err_and(|early| early.message() == error.message());
+            let culprit = (1..changes.len()).find(brings_it).map_or(last, |count| &changes[count - 1]);
+            let span = key_in_list(culprit.item, error.message()).unwrap_or(culprit.span.clone());
+            // A fault in a rule file has its own place, which stays in the message.
+            if error.place().is_some() { Error::input(error.to_string()) } else { error }.at(text, span)
+        })
+    }
 }
 
 /// The one key among a list of tables that a message names.

@@ -4,22 +4,22 @@ use super::*;
 use crate::document::{FigureSettings, Origin, export};
 use crate::plots::{PlotKind, Spacing};
 
-fn faults(lesson: &Lesson) -> Vec<String> {
+pub(super) fn faults(lesson: &Lesson) -> Vec<String> {
     lesson.check(&Progress::default()).unwrap().iter().map(Error::to_string).collect()
 }
 
 impl Exercise {
-    fn check(&self, typed: &str) -> Result<bool> {
+    pub(super) fn check(&self, typed: &str) -> Result<bool> {
         self.verdict(&Reply { typed: typed.to_owned(), ..Reply::default() }).unwrap()
     }
 }
 
-fn with_settings(settings: &str) -> Result<Lesson> {
+pub(super) fn with_settings(settings: &str) -> Result<Lesson> {
     Lesson::parse(&format!("# T\n\n## One\n\nWords.\n\n```toml springlab\n{settings}\n```\n"))
 }
 
 /// The line on which [`with_settings`] starts its settings.
-const FIRST: usize = 8;
+pub(super) const FIRST: usize = 8;
 const FALL: &str = "# T\n\n## One\n\n```springlab\nscenario = 'free-fall'\nstep = 'end'\n```\n\n";
 
 #[test]
@@ -56,13 +56,14 @@ fn both_languages_have_the_same_beats_and_numbers() {
 }
 
 #[test]
-fn every_lesson_asks_before_it_reveals_and_ends_in_an_exercise() {
+fn every_lesson_asks_before_it_reveals_and_its_last_task_is_an_exercise() {
     assert!(BUILTINS.iter().map(BuiltinLesson::number).eq(1..=23));
     for builtin in BUILTINS {
         let lesson = Lesson::builtin(&builtin.number().to_string(), Lang::ENGLISH).unwrap();
         let first = |role| lesson.beats.iter().position(|beat| beat.role == role).unwrap();
         assert!(first(BeatRole::Predict) < first(BeatRole::Reveal), "{}", builtin.name);
-        assert!(lesson.beats.last().unwrap().exercise.is_some() && !lesson.sources.is_empty(), "{}", builtin.name);
+        let last = lesson.beats.iter().rfind(|beat| beat.role != BeatRole::Remember).unwrap();
+        assert!(last.exercise.is_some() && !lesson.sources.is_empty(), "{}", builtin.name);
         for beat in &lesson.beats {
             assert!(!beat.markdown.contains("<!--") && !beat.markdown.contains("springlab"), "{}", beat.markdown);
             let Some(exercise @ Exercise { key: AnswerKey::Number(_), .. }) = &beat.exercise else { continue };

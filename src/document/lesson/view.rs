@@ -101,7 +101,9 @@ fn item_as_json(key: &str, item: &Item) -> Json {
         ("dt", Value::Array(_)) => json(&value),
         ("dt", _) => Json::Array(vec![json(&value)]),
         ("legend", Value::String(place)) => names::fold(place.value()).replace('_', "-").into(),
-        ("x" | "y" | "x_labels" | "y_labels" | "names" | "colours" | "notes" | "hidden", _) => as_typed(&value),
+        ("x" | "y" | "x_labels" | "y_labels" | "names" | "colours" | "notes" | "hidden" | "inspector", _) => {
+            as_typed(&value)
+        }
         _ => json(&value),
     }
 }

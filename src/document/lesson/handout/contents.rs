@@ -20,6 +20,8 @@ pub(super) struct HandoutSection {
     pub asides: Vec<(&'static str, String)>,
     /// Ruled lines to answer on.
     pub room: usize,
+    /// Whether it is what to remember.
+    pub is_a_summary: bool,
 }
 
 pub(super) struct BeatPlot {
@@ -106,8 +108,11 @@ pub(super) fn sections(lesson: &Lesson, edition: Edition, progress: &Progress) -
         if is_worksheet && !beat.asks() && !sets_the_scene {
             continue;
         }
-        let shown =
-            view(beat, edition).map(|view| (&beat.scenario, view)).filter(|shown| previous.as_ref() != Some(shown));
+        // What is to be remembered has its picture, even if that was printed before.
+        let is_a_summary = beat.role == BeatRole::Remember;
+        let shown = view(beat, edition)
+            .map(|view| (&beat.scenario, view))
+            .filter(|shown| is_a_summary || previous.as_ref() != Some(shown));
         let draw = |(_, view): &(_, View)| {
             BeatPlot::of(beat, index + 1, view.clone(), &progress.part(index, lesson.beats.len()))
         };
@@ -116,18 +121,25 @@ pub(super) fn sections(lesson: &Lesson, edition: Edition, progress: &Progress) -
         if let Some(plot) = plot.as_mut().filter(|_| is_worksheet) {
             crate::plots::withhold_answers(&mut plot.figure);
         }
-        let answer = beat.exercise.iter().map(|exercise| (tr!(answer), exercise.answer.clone()));
-        let asides = answer.chain([(tr!(speaker_notes), beat.notes.clone())]);
+        let more = (!is_worksheet).then(|| (tr!(more_on_this), beat.more.clone()));
+        let answer = beat
+            .exercise
+            .iter()
+            .map(|exercise| (tr!(answer), format!("{}\n\n{}", exercise.answer, exercise.more).trim_end().to_owned()));
+        let lecturers = answer.chain([(tr!(speaker_notes), beat.notes.clone())]);
+        let asides = more.into_iter().chain(lecturers.filter(|_| edition == Edition::Answers));
 
         let choices = beat.exercise.as_ref().map(|exercise| exercise.choices_in_words()).unwrap_or_default();
-        let words = format!("{}\n\n{choices}", beat.markdown).trim_end().to_owned();
+        let text = if is_worksheet && beat.asks() { beat.opening_and_conclusion().0 } else { &beat.markdown };
+        let words = format!("{text}\n\n{choices}").trim_end().to_owned();
         sections.push(HandoutSection {
             role: beat.role.label(),
             heading: beat.heading.clone(),
             markdown: format!("{words}\n\n{}", plot.as_ref().map_or("", |plot| &plot.table)).trim_end().to_owned(),
             plot,
-            asides: asides.filter(|(_, text)| edition == Edition::Answers && !text.is_empty()).collect(),
+            asides: asides.filter(|(_, text)| !text.is_empty()).collect(),
             room: room(beat, edition),
+            is_a_summary,
         });
     }
     if !is_worksheet && !lesson.sources.is_empty() {

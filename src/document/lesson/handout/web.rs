@@ -12,7 +12,7 @@ pub(super) fn html(lesson: &Lesson, sections: &[HandoutSection]) -> Result<Strin
     let prose = |markdown: &str| from_markdown(markdown, &lesson.pictures);
     let mut html = format!("<h1>{}</h1>\n", escaped(&lesson.title));
     for section in sections {
-        html += "<section><div>\n";
+        html += if section.is_a_summary { "<section class=\"summary\"><div>\n" } else { "<section><div>\n" };
         if !section.full_heading().is_empty() {
             let role =
                 if section.role.is_empty() { String::new() } else { format!("<small>{}</small> ", section.role) };
