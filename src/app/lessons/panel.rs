@@ -33,9 +33,10 @@ impl Lessons {
         };
         let frame = Frame::side_top_panel(ui.style()).inner_margin(Margin::symmetric(if narrow { 12 } else { 16 }, 6));
         panel.frame(frame).resizable(false).show(ui, |ui| {
-            self.head(ui);
+            self.head(ui, narrow);
+            let beat_without_sliders = self.open.as_ref().filter(|_| !self.sliders).map(|open| open.index);
             let part = Frame::new().inner_margin(Margin { top: 6, ..Margin::ZERO });
-            Panel::bottom("beats").frame(part).resizable(false).show(ui, |ui| self.foot(ui, actions));
+            Panel::bottom("beats").frame(part).resizable(false).show(ui, |ui| self.foot(ui, narrow, actions));
             let Some(open) = &mut self.open else { return };
             // Above the plots there is no room for two scrolling parts.
             let split = self.sliders && !narrow;
@@ -50,6 +51,10 @@ impl Lessons {
                 }
                 open.folded_parts(ui);
                 if self.sliders && narrow {
+                    // They were asked for just now, and are out of sight under the text.
+                    if beat_without_sliders == Some(open.index) {
+                        ui.scroll_to_cursor(Some(Align::TOP));
+                    }
                     sliders.show(ui, session, actions);
                 }
             });
@@ -60,8 +65,12 @@ impl Lessons {
         });
     }
 
-    fn head(&mut self, ui: &mut Ui) {
+    /// Above the plots, the text needs the room of the title.
+    fn head(&mut self, ui: &mut Ui, narrow: bool) {
         let Some(open) = &self.open else { return };
+        if narrow {
+            return open.progress(ui, &self.answers);
+        }
         let close = ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let close = ui.add(Button::new("✕").frame_when_inactive(false)).accessible_name(tr!(close_the_lesson));
@@ -77,7 +86,7 @@ impl Lessons {
         }
     }
 
-    fn foot(&mut self, ui: &mut Ui, actions: &mut Actions) {
+    fn foot(&mut self, ui: &mut Ui, narrow: bool, actions: &mut Actions) {
         let Some(open) = &self.open else { return };
         let index = open.index;
         let is_last = open.is_last();
@@ -87,6 +96,9 @@ impl Lessons {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
             let button = |text: &str| Button::new(text.to_owned()).min_size(vec2(30.0, 30.0));
+            if narrow && ui.add(button("✕")).accessible_name(tr!(close_the_lesson)).clicked() {
+                self.close();
+            }
             if ui.add_enabled(index > 0, button(tr!(back))).on_hover_text("PageUp").clicked() {
                 self.turn_page(false, actions);
             }

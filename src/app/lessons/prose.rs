@@ -169,7 +169,17 @@ pub(super) fn show(ui: &mut Ui, markdown: &str, pictures: &Pictures) {
                 if needed > (width - TABLE_FRAME).max(0.0) {
                     set_size(ui, (size * ((width - TABLE_FRAME) / needed).max(0.5)).floor());
                 }
-                CommonMarkViewer::new().render_math_fn(Some(&formula)).show(ui, &mut CommonMarkCache::default(), text);
+                let view = |ui: &mut Ui, text: &str| {
+                    CommonMarkViewer::new().render_math_fn(Some(&formula)).show(
+                        ui,
+                        &mut CommonMarkCache::default(),
+                        text,
+                    );
+                };
+                match items(text) {
+                    Some(items) => items.iter().for_each(|item| bullet(ui, |ui| view(ui, item))),
+                    None => view(ui, text),
+                }
             }
             Passage::Formula(tex) => {
                 drop(ui.vertical_centered(|ui| ui.add(FormulaLabel::new(tex).display(true).fit_width())))
@@ -185,6 +195,36 @@ pub(super) fn show(ui: &mut Ui, markdown: &str, pictures: &Pictures) {
     ui.ctx().output_mut(|output| {
         output.commands.retain(|command| !matches!(command, OutputCommand::OpenUrl(link) if !is_web_link(&link.url)));
     });
+}
+
+/// The Markdown of each item, if `markdown` is a list with bullets. What follows the list defines its links.
+fn items(markdown: &str) -> Option<Vec<String>> {
+    let mut events = parser(markdown).into_offset_iter();
+    let (Event::Start(Tag::List(None)), list) = events.next()? else { return None };
+    let mut end = 0;
+    let outermost = events.filter_map(|(event, span)| {
+        (event == Event::Start(Tag::Item) && span.start >= end).then_some(())?;
+        end = span.end;
+        let item = &markdown[span];
+        let inside = item.trim_start().get(1..)?.trim_start_matches(' ');
+        let indent = " ".repeat(item.len() - inside.len());
+        let lines: Vec<&str> = inside.lines().map(|line| line.strip_prefix(&indent).unwrap_or(line)).collect();
+        Some(format!("{}\n\n{}", lines.join("\n"), &markdown[list.end..]).trim_end().to_owned())
+    });
+    Some(outermost.collect())
+}
+
+/// An item of a list. The viewer leaves no space between items, and sets a bullet above the middle of its line.
+fn bullet(ui: &mut Ui, item: impl FnOnce(&mut Ui)) {
+    let size = theme::em(ui);
+    ui.horizontal_top(|ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        let (_, place) = ui.allocate_space(egui::vec2(0.8 * size, ui.text_style_height(&TextStyle::Body)));
+        let middle = place.left_center() + egui::vec2(0.2 * size, 0.08 * size);
+        ui.painter().circle_filled(middle, 0.16 * size, ui.visuals().hyperlink_color);
+        ui.vertical(item);
+    });
+    ui.add_space(0.35 * size);
 }
 
 /// About how wide the columns of a table are in type of `size`; 0 if `markdown` is not a table.
@@ -239,6 +279,14 @@ mod tests {
         let kept = "3\u{a0}m/s, 4 more, $g = 10\\text{ m/s}^2\\text{.}$";
         assert_eq!(blocks("3 m/s, 4 more, $g = 10$ m/s²."), [Passage::Text(kept.to_owned())]);
         assert_eq!(blocks("```\n3 m\n```"), [Passage::Code("3 m".to_owned())]);
+    }
+
+    #[test]
+    fn each_item_of_a_list_keeps_its_own_lists_and_links() {
+        let list = "- one\n  - inner\n- [two][1]\n\n[1]: <https://example.org>";
+        let items = items(list).unwrap();
+        assert!(items.len() == 2 && items[0].starts_with("one\n- inner\n"), "{items:?}");
+        assert!(parser(&items[1]).any(|event| matches!(event, Event::Start(Tag::Link { .. }))), "{items:?}");
     }
 
     #[test]

@@ -18,12 +18,17 @@ const SMALLEST: f32 = 9.0;
 /// The most of the height that text above the plots takes, and the part of the width beside them.
 const BAND: f32 = 0.4;
 const COLUMN: f32 = 0.33;
+/// The margin round the text, in sizes of the plots' type. Above the plots it has less height.
+const MARGIN: f32 = 1.4;
+const BAND_MARGIN: f32 = 0.8;
+/// Points that are left for a panel's edge and for rounding.
+const SLACK: f32 = 4.0;
 /// What a lane needs across, in sizes of its type.
 const LANE_EMS: f32 = 10.0;
 /// The shortest line of text, in sizes of its type: about four words.
-const LINE_EMS: f32 = 12.0;
+const LINE_EMS: f32 = 11.0;
 /// The range of a lesson's type, in sizes of the plots' type. A slide that needs less is shrunk alone.
-const SHARED_SIZES: [f32; 2] = [0.9, 1.4];
+const SHARED_SIZES: [f32; 2] = [0.9, 1.5];
 /// The slides that settle a lesson's type. All are laid out in one frame, so a very long lesson gives its fullest.
 const SAMPLED: usize = 16;
 
@@ -90,14 +95,12 @@ impl Place {
             _ => lanes.max(2),
         };
         let is_beside = (1.0 - COLUMN) * room.x >= size * LANE_EMS * columns as f32;
-        let margin = Margin::symmetric((1.4 * size) as i8, (if is_beside { 1.4 } else { 0.8 } * size) as i8);
+        let margin =
+            Margin::symmetric((MARGIN * size) as i8, (if is_beside { MARGIN } else { BAND_MARGIN } * size) as i8);
         let most = if is_beside { vec2(COLUMN * room.x, room.y) } else { vec2(room.x, BAND * room.y) };
         Self { is_beside, margin, room: (most - margin.sum() - Vec2::splat(SLACK)).max(Vec2::splat(1.0)) }
     }
 }
-
-/// Points that are left for a panel's edge and for rounding.
-const SLACK: f32 = 4.0;
 
 impl<'a> Slide<'a> {
     fn of(lesson: &'a Lesson, index: usize) -> Self {
@@ -115,7 +118,7 @@ impl<'a> Slide<'a> {
     /// The beat's role, number, heading and text.
     pub(super) fn words(&self, ui: &mut Ui) {
         let (beat, size) = (self.beat(), theme::em(ui));
-        if self.index == 0 && self.has_text {
+        if self.index == 0 && self.has_text && !self.lesson.introduction.is_empty() {
             ui.scope(|ui| {
                 ui.visuals_mut().override_text_color = Some(ui.visuals().weak_text_color());
                 self.prose(ui, &self.lesson.introduction);
@@ -190,7 +193,7 @@ impl<'a> Slide<'a> {
 fn shared_size(lesson: &Lesson, ui: &mut Ui, room: Vec2) -> f32 {
     let hall = type_size(ui);
     let [smallest, largest] = SHARED_SIZES.map(|factor| (factor * hall).round());
-    let largest = largest.min((COLUMN * room.x - 2.8 * hall) / LINE_EMS).floor().max(smallest);
+    let largest = largest.min((COLUMN * room.x - 2.0 * MARGIN * hall) / LINE_EMS).floor().max(smallest);
     let mut beats: Vec<usize> = (0..lesson.beats.len()).collect();
     beats.sort_by_key(|&index| std::cmp::Reverse(lesson.beats[index].markdown.len()));
     let slides = beats.into_iter().take(SAMPLED).flat_map(|index| {
