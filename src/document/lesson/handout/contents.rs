@@ -27,6 +27,8 @@ pub(super) struct HandoutSection {
 pub(super) struct BeatPlot {
     /// The beat's, from 1.
     pub number: usize,
+    /// Whether it is narrow enough to stand beside the list of what to remember.
+    pub is_beside: bool,
     pub figure: Figure,
     pub settings: FigureSettings,
     /// The Markdown of the table of errors that it plots, if it plots one.
@@ -50,12 +52,15 @@ impl BeatPlot {
         let table = preparation.table(&settings.view).filter(|_| settings.view.kind == PlotKind::Convergence);
         let table =
             table.map(|table| format!("{}\n{}", export::markdown(&table.pretty_cells()), table.notes().join(" ")));
-        if figure.columns.len() == 1 {
+        let is_beside = beat.role == BeatRole::Remember && figure.columns.len() <= 2;
+        if figure.columns.len() == 1 || is_beside {
             // The usual size of a lone plot would leave room for only one beat on a page.
-            settings.size = Some(format!("16x{}cm", 4 + 3 * figure.rows.len().max(1)).parse()?);
+            settings.size =
+                Some(format!("{}x{}cm", if is_beside { 10 } else { 16 }, 4 + 3 * figure.rows.len().max(1)).parse()?);
         }
         Ok(Self {
             number,
+            is_beside,
             figure,
             table: table.unwrap_or_default(),
             experiment: Experiment::store(&beat.scenario, &settings),

@@ -21,7 +21,8 @@ pub(super) fn html(lesson: &Lesson, sections: &[HandoutSection]) -> Result<Strin
         html += &(prose(&section.markdown) + "</div>\n");
         if let Some(plot) = &section.plot {
             let svg = plot.svg()?;
-            html += &format!("<figure>{}</figure>\n", &svg[svg.find("<svg").unwrap_or(0)..]);
+            let class = if plot.is_beside { " class=\"beside\"" } else { "" };
+            html += &format!("<figure{class}>{}</figure>\n", &svg[svg.find("<svg").unwrap_or(0)..]);
         }
         for (label, markdown) in &section.asides {
             html += &format!("<aside><p><b>{label}</b></p>\n{}</aside>\n", prose(markdown));
