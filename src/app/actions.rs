@@ -3,9 +3,9 @@
 use egui::{Id, ThemePreference};
 
 use super::files::Job;
+use super::lessons::Place;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::Lang;
-use crate::document::lesson::Beat;
 use crate::document::link::Link;
 use crate::document::{Experiment, FigureSettings};
 use crate::methods::rule::Rule;
@@ -35,7 +35,7 @@ pub(crate) enum Action {
     Inspect(bool),
     Open(Result<Box<Experiment>>),
     OpenLink(Result<Link>),
-    StartBeat(Box<Beat>),
+    StartBeat(Box<Place>),
     /// Opens a piece of stored work.
     Recall(serde_json::Value),
 

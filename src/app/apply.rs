@@ -19,15 +19,12 @@ impl App {
             Action::Seek(step) => self.viewed_mut().seek(step),
             Action::Nudge(steps) => self.viewed_mut().nudge(steps),
             Action::TogglePlay => self.viewed_mut().toggle_play(),
-            Action::Reset => {
-                let outcome = self.viewed_mut().reset();
-                self.notices.check(outcome);
-            }
+            Action::Reset => self.reset(),
             Action::SetSpeed(speed) => self.viewed_mut().speed = speed,
             Action::Change { scenario, gesture } => {
                 self.notices.dismiss();
                 if let Some(scenario) = self.notices.check(scenario) {
-                    session.change(&scenario, gesture);
+                    self.change(&scenario, gesture);
                 }
             }
             Action::EndGesture(gesture) => session.end_gesture(gesture),
@@ -36,22 +33,14 @@ impl App {
                 let scenario = session.scenario().edit(|edit| edit.keep());
                 self.carry_out(Action::Change { scenario, gesture: None });
             }
-            Action::Undo => session.undo(),
-            Action::Redo => session.redo(),
-            Action::EditView(change) => change(&mut self.viewed_mut().view),
-            Action::SetPage(page) => self.viewed_mut().page = *page,
+            Action::Undo => self.undo(),
+            Action::Redo => self.redo(),
+            Action::EditView(change) => self.edit_figure(|view, _| change(view)),
+            Action::SetPage(new) => self.edit_figure(|_, page| *page = *new),
             Action::Inspect(inspecting) => self.viewed_mut().inspecting = inspecting,
             Action::Open(experiment) => self.open(experiment.map(|boxed| *boxed)),
             Action::OpenLink(link) => self.open_link(link),
-            Action::StartBeat(beat) => {
-                self.notices.dismiss();
-                // What a student tries within a lesson would crowd their own work out of the recent list.
-                if !session.provenance.is_a_beat {
-                    self.set_work_aside();
-                }
-                self.homework = None;
-                self.session.start_beat(&beat);
-            }
+            Action::StartBeat(place) => self.start_beat(*place),
             Action::Recall(work) => self.recall(&work),
 
             Action::Present(presenting) => self.lessons.present(context, presenting),
@@ -76,7 +65,10 @@ impl App {
             Action::Show(Dialog::OpenLink) => self.share.incoming = Some(String::new()),
             Action::Show(Dialog::RuleEditor(Some(rule))) => self.editor.edit(session.scenario(), &rule),
             Action::Show(Dialog::RuleEditor(None)) => self.editor.write(session.scenario()),
-            Action::CloseHomework => self.homework = None,
+            Action::CloseHomework => {
+                self.begin_a_step();
+                self.homework = None;
+            }
             Action::Prefer(Preference::Theme(theme)) => self.preferences.theme = theme,
             Action::Prefer(Preference::Language(lang)) => {
                 (self.preferences.lang, self.preferences.lang_of_the_visit) = (Some(lang), None)
@@ -125,7 +117,7 @@ impl App {
 
     /// Back to the scenario as it was opened.
     pub(crate) fn undo_everything(&mut self) {
-        self.session.change(&self.session.provenance.source.clone(), None);
+        self.change(&self.session.provenance.source.clone(), None);
         self.session.seek(self.session.scenario().steps() / 3);
     }
 }

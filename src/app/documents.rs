@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use super::App;
 use super::actions::Actions;
 use super::files::{self, FileJob, News, OpenedFiles};
-use super::history::Provenance;
 use super::homework::Homework;
+use super::lessons::Place;
+use super::session::Provenance;
 use crate::base::error::Result;
 use crate::base::files::Folder;
-use crate::base::i18n::tr;
+use crate::base::i18n::{Lang, tr};
 use crate::document::lesson::Lesson;
 use crate::document::link::{Content, Link};
 use crate::document::{Experiment, Origin};
@@ -35,13 +36,33 @@ impl App {
             if let Some(settings) = experiment.settings.as_ref() {
                 self.export.adopt(settings);
             }
-            self.set_work_aside();
-            // An author keeps their own lesson open while they look for its next beat.
-            if !self.lessons.is_watched() {
-                self.lessons.close();
-            }
-            self.session.load(experiment);
+            self.load(experiment);
         }
+    }
+
+    fn load(&mut self, experiment: Experiment) {
+        self.begin_a_step();
+        self.set_work_aside();
+        self.lessons.leave();
+        // Students' files are checked against whatever scenario is opened, but they would hide a figure or a link.
+        self.homework.take_if(|_| experiment.settings.is_some());
+        self.session.load(experiment);
+    }
+
+    pub(super) fn start_beat(&mut self, place: Place) {
+        self.notices.dismiss();
+        self.begin_a_step();
+        // What a student tries within a lesson would crowd their own work out of the recent list.
+        if !self.session.provenance.is_a_beat {
+            self.set_work_aside();
+        }
+        self.show_beat(place);
+    }
+
+    fn show_beat(&mut self, place: Place) {
+        self.homework = None;
+        self.session.start_beat(place.beat());
+        self.lessons.go_to(place);
     }
 
     /// Files from the dialog, a drop or the command line. One that another names is left to that one.
@@ -73,6 +94,7 @@ impl App {
         }
         if !results.is_empty() {
             let results: OpenedFiles = results.into_iter().cloned().collect();
+            self.begin_a_step();
             self.homework = Some(Homework::open(&results, self.homework.take()));
             self.notices.dismiss();
         }
@@ -104,24 +126,23 @@ impl App {
     /// Shows what a link holds, or else its error over whatever was there.
     pub(super) fn open_link(&mut self, link: Result<Link>) {
         let Some(link) = self.notices.check(link) else { return };
-        self.set_work_aside();
-        self.preferences.lang_of_the_visit = link.lang.or(self.preferences.lang_of_the_visit);
-        if let Some(lang) = self.preferences.chosen_lang() {
-            lang.set();
-        }
+        // The reader's own work is set aside under its name in their own language.
+        let lang = link.lang.unwrap_or_else(Lang::current);
         match link.content {
             Content::Experiment(experiment, inspect) => {
-                self.lessons.close();
-                self.notices.dismiss();
-                self.session.load(*experiment);
+                self.load(*experiment);
                 self.session.inspecting = inspect;
             }
             Content::Beat(course, index) => {
-                let Some(beat) = self.notices.check(self.lessons.open_beat(course, index)) else { return };
-                self.notices.dismiss();
-                self.session.start_beat(&beat);
+                let Some(place) = self.notices.check(lang.scope(|| Place::of_a_link(course, index))) else { return };
+                self.begin_a_step();
+                self.set_work_aside();
+                self.show_beat(place);
             }
         }
+        self.preferences.lang_of_the_visit = link.lang.or(self.preferences.lang_of_the_visit);
+        lang.set();
+        self.notices.dismiss();
         self.begin_visit();
     }
 
@@ -140,6 +161,16 @@ impl App {
         }
     }
 
+    /// Undoing an edit does not undo a Save As that came after it.
+    fn belong_to(&mut self, file: Provenance) {
+        let before = std::mem::replace(&mut self.session.provenance, file.clone());
+        for screen in self.session.history.screens_mut() {
+            if screen.id == self.keeper.id && screen.bench.provenance == before {
+                screen.bench.provenance = file.clone();
+            }
+        }
+    }
+
     pub(super) fn receive_files(&mut self) {
         for news in self.files.poll(&self.context) {
             match self.notices.check(news) {
@@ -154,7 +185,7 @@ impl App {
                     if let Some((source, _)) =
                         self.saving.take().filter(|(_, before)| *before == self.session.provenance)
                     {
-                        self.session.provenance = Provenance { origin: Origin::File(path), source, is_a_beat: false };
+                        self.belong_to(Provenance { origin: Origin::File(path), source, is_a_beat: false });
                     }
                 }
                 // The dialog would hide the error.

@@ -9,12 +9,12 @@ use serde_json::{Value, json};
 use super::actions::{Action, Actions};
 use super::editor::{self, TextBox};
 use super::formula::FormulaLabel;
-use super::session::Session;
+use super::session::{Session, typed_end};
 use super::theme;
 use crate::base::error::Error;
 use crate::base::i18n::tr;
+use crate::base::text::number;
 use crate::formula::Dialect;
-use crate::plots::View;
 use crate::scenario::Scenario;
 use crate::system::SystemKind;
 use crate::system::equations::limits;
@@ -97,16 +97,11 @@ impl EquationEditor {
         self.is_draft = false;
         self.error = None;
         self.system = Some(changed.system().clone());
-        let [before, after] = [session.scenario(), &changed].map(|scenario| View::opening(scenario).rows);
-        let is_at_the_start = session.step() == 0;
-        actions.edit_view(move |view| {
-            if view.rows == before {
-                view.rows = after;
-            }
-            // New equations would show nothing with the cursor at the start.
-            view.reveal |= is_at_the_start;
-        });
         actions.push(Action::Change { scenario: Ok(changed), gesture: Some(gesture) });
+        // New equations would show nothing with the cursor at the start.
+        if session.step() == 0 {
+            actions.edit_view(|view| view.reveal = true);
+        }
     }
 
     fn show(&mut self, ui: &mut Ui, scenario: &Scenario) {
@@ -122,6 +117,11 @@ impl EquationEditor {
             if let Some(equations) = scenario.system().as_equations() {
                 ui.separator();
                 understood(ui, equations);
+                if let Some(end) = typed_end::overruled(scenario) {
+                    let [typed, end] = [end, scenario.span().end].map(number::parameter);
+                    let note = tr!(the_duration_overrules_the_equations, typed = typed, end = end);
+                    ui.colored_label(theme::colour(ui, crate::figure::Ink::Warning), note);
+                }
             }
             ui.separator();
             ui.collapsing(tr!(what_equations_can_use), reference);

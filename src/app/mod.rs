@@ -1,7 +1,7 @@
 //! The window. Only this module imports egui.
 //!
 //! The [`Session`] is the one store. Each panel owns its own state, reads the session and asks for changes as
-//! [`Actions`]. This file lays the panels out, and `apply.rs` carries their actions out.
+//! [`Actions`]. This file lays the panels out, `apply.rs` carries their actions out, and `screen.rs` undoes them.
 
 mod actions;
 mod apply;
@@ -33,6 +33,7 @@ mod notices;
 mod plots_menu;
 mod rule_editor;
 mod scene_tools;
+mod screen;
 mod session;
 mod settings;
 mod share;
@@ -71,7 +72,7 @@ pub(crate) struct App {
     notices: notices::Notices,
     files: files::Files,
     /// The scenario that is on its way to a file, and where it had come from.
-    saving: Option<(Scenario, history::Provenance)>,
+    saving: Option<(Scenario, session::Provenance)>,
     /// Without menus or sliders, for a frame in a course page. It must leave the reader's own work alone.
     embedded: bool,
 
@@ -102,8 +103,11 @@ impl App {
         theme::install(ctx);
         heap::keep_between_frames();
         ctx.set_zoom_factor(preferences.scale);
+        let last = settings::last_screen(&stored);
         let mut app = Self {
-            session: settings::last_session(&stored).unwrap_or_else(|| Session::new(Experiment::default())),
+            session: Session::new(
+                last.as_ref().map_or_else(|| Experiment::default().into(), |last| last.bench.clone()),
+            ),
             context: ctx.clone(),
             preferences,
             keeper: Default::default(),
@@ -122,7 +126,7 @@ impl App {
             share: Default::default(),
             listing_keys: false,
         };
-        app.take_up(&stored);
+        app.take_up(&stored, last);
         if let Some(experiment) = experiment {
             app.open(Ok(experiment));
             app.lessons.close();
@@ -165,8 +169,10 @@ impl App {
         ctx.set_theme(self.preferences.theme);
         self.lessons.follow_language_and_file(ctx, actions);
         self.lessons.show_speaker_notes(ctx);
-        self.lessons.take_keys(ctx, actions);
         self.apply(actions);
+        while self.lessons.take_a_key(ctx, actions) {
+            self.apply(actions);
+        }
         if self.lessons.blank_screen(ui, &self.session, actions) {
             return self.apply(actions);
         }

@@ -1,8 +1,9 @@
-//! Random actions on the whole window, which must never panic.
+//! Random actions on the whole window, which must never panic. Undo, redo and a reload must give back the same screen.
 
 use egui::{Event, Key, Modifiers, PointerButton, Role, pos2, vec2};
 use egui_kittest::kittest::{NodeT as _, Queryable as _};
 
+use super::App;
 use super::tests::Window;
 
 const KEYS: &[Key] = &[
@@ -35,6 +36,7 @@ const KEYS: &[Key] = &[
     Key::End,
     Key::N,
     Key::S,
+    Key::V,
     Key::U,
     Key::K,
 ];
@@ -60,7 +62,7 @@ const TYPED: &[&str] = &[
 ];
 
 /// Opens one of the panels that chance alone would seldom reach.
-fn open_a_panel(app: &mut super::App, choice: usize) {
+fn open_a_panel(app: &mut App, choice: usize) {
     use super::actions::{Action, Actions, Dialog};
     let file = |name: &str, text: &str| (name.into(), text.as_bytes().to_vec());
     let results = "t,x\n0,1\n0.1,1\n0.2,0.6\n";
@@ -93,6 +95,54 @@ fn cancelling_dialogs() -> super::files::Files {
     })
 }
 
+/// What is on the screen, and what Reset and Save would do. It asks the panels, and not the value that undo keeps.
+fn seen(app: &App) -> Vec<String> {
+    let session = &app.session;
+    let mut figure = session.figure_settings();
+    (figure.view.step, figure.view.scene.held) = (Some(session.step()), None);
+    let after_reset = session.without_added_events().map(|scenario| scenario.to_toml().to_owned());
+    vec![
+        session.scenario().to_toml().to_owned(),
+        format!("{figure:?}"),
+        format!("speed {}, inspecting {}, named {}", session.speed, session.inspecting, session.stem()),
+        format!("after Reset {:?}, a beat: {}", after_reset.ok(), session.provenance.is_a_beat),
+        format!("{:?}, asking: {}", app.lessons.beat().map(|beat| &beat.markdown), app.lessons.is_asking(session)),
+        format!("{:?}", app.homework.as_ref().map(|homework| homework.hand_ins().bytes())),
+    ]
+}
+
+fn assert_same(found: &[String], expected: &[String], when: &str) {
+    for (found, expected) in found.iter().zip(expected) {
+        let same = found.chars().zip(expected.chars()).take_while(|(a, b)| a == b).count();
+        let near = |text: &str| text.chars().skip(same.saturating_sub(60)).take(200).collect::<String>();
+        assert!(found == expected, "{when} gives\n{}\nin place of\n{}", near(found), near(expected));
+    }
+}
+
+/// Goes back over the latest step, and forward again.
+fn check_undo(app: &mut App, before: &[String], action: u64) {
+    let after = seen(app);
+    app.undo();
+    assert_same(&seen(app), before, &format!("undo of action {action}"));
+    app.redo();
+    assert_same(&seen(app), &after, &format!("redo of action {action}"));
+}
+
+/// `other` is the window after the reload. A class's files are never stored.
+fn check_reload(app: &App, other: &mut App, action: u64) {
+    // A language that has just been chosen arrives with the next frame.
+    if app.preferences.chosen_lang() != Some(crate::base::i18n::Lang::current()) {
+        return;
+    }
+    other.preferences = app.preferences.clone();
+    other.reload(&app.page_state());
+    let mut expected = seen(app);
+    if app.homework.as_ref().is_some_and(|homework| homework.hand_ins().to_stored().is_null()) {
+        expected.splice(expected.len() - 1.., ["None".to_owned()]);
+    }
+    assert_same(&seen(other), &expected, &format!("a reload after action {action}"));
+}
+
 /// Four tests, so that they share the cores. `SPRINGLAB_MONKEY=SEED,ACTIONS` gives others, or longer ones.
 macro_rules! seeds {
     ($($name:ident = $seed:literal),*) => {$(
@@ -114,10 +164,22 @@ fn act(mut state: u64, actions: u64) {
     let mut window = Window::new();
     window.app().files = cancelling_dialogs();
     let mut visited = std::collections::HashSet::new();
+    let mut other = Window::new();
+    let mut undone = 0;
+    let steps = |app: &App| app.session.history.steps_to_undo();
     for action in 0..actions {
         if action % 40 == 39 {
+            let (before, steps_before) = (seen(window.app()), steps(window.app()));
             open_a_panel(window.app(), action as usize / 40);
+            if steps(window.app()) == steps_before + 1 {
+                check_undo(window.app(), &before, action);
+            }
         }
+        let is_dragging = window.0.ctx.input(|input| input.pointer.any_down());
+        let app = window.app();
+        // Playback and a drag change the screen before the step is taken.
+        let mut may_check = !app.session.is_playing() && !is_dragging;
+        let (before, steps_before, redos) = (seen(app), steps(app), app.session.history.steps_to_redo());
         let at = pos2(random(1024) as f32, random(768) as f32);
         let harness = &mut window.0;
         match random(24) {
@@ -165,6 +227,7 @@ fn act(mut state: u64, actions: u64) {
             }
             // Another scenario, in the middle of a drag in a scene.
             21 => {
+                may_check = false;
                 let scene = harness.query_all_by_role(Role::Image).next().map_or(at, |node| node.rect().center());
                 harness.drag_at(scene);
                 harness.hover_at(scene + vec2(30.0, 10.0));
@@ -189,6 +252,16 @@ fn act(mut state: u64, actions: u64) {
         app.files = cancelling_dialogs();
         assert!(app.session.step() <= app.session.scenario().steps());
         visited.insert(app.session.scenario().to_toml().to_owned());
+        let may_be_a_redo = app.session.history.steps_to_redo() + 1 == redos;
+        // Undo ends a drag, and some drags must go on.
+        let is_left_alone = app.session.has_a_gesture() && action % 2 == 0;
+        if may_check && steps(app) == steps_before + 1 && !may_be_a_redo && !is_left_alone {
+            check_undo(app, &before, action);
+            undone += 1;
+        }
+        if action % 5 == 0 {
+            check_reload(app, other.app(), action);
+        }
     }
-    assert!(visited.len() > 1, "the actions changed nothing");
+    assert!(visited.len() > 1 && undone > 0, "the actions changed nothing");
 }

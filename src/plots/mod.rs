@@ -1,5 +1,7 @@
 //! Results in, figures out. The window, the commands and the lessons all draw these.
 
+#[cfg(feature = "gui")]
+mod carrying;
 mod crowding;
 mod curves;
 pub(crate) mod field;
@@ -30,6 +32,8 @@ mod view;
 mod wording;
 mod words;
 
+#[cfg(feature = "gui")]
+pub(crate) use carrying::is_another_system;
 pub(crate) use curves::Curves;
 
 pub(crate) use homework::{Marks, overlay};

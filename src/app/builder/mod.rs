@@ -3,7 +3,7 @@
 mod canvas;
 mod sketch;
 
-use egui::{Align, Button, ComboBox, Context, DragValue, Grid, Id, Layout, Modal, ScrollArea, Ui};
+use egui::{Align, Button, ComboBox, Context, DragValue, Grid, Id, Key, Layout, Modal, Modifiers, ScrollArea, Ui};
 use glam::dvec2;
 use serde_json::{Value, json};
 use sketch::Sketch;
@@ -47,6 +47,8 @@ pub(crate) struct Builder {
     held: Option<usize>,
     /// The sketch after each finished change, oldest first.
     history: Vec<Sketch>,
+    /// What undo has taken back, latest last.
+    undone: Vec<Sketch>,
 }
 
 impl Builder {
@@ -68,7 +70,9 @@ impl Builder {
         }
         if !ctx.input(|input| input.pointer.any_down()) && self.history.last() != Some(&self.sketch) {
             self.history.push(self.sketch.clone());
+            self.undone.clear();
         }
+        self.take_keys(ctx);
         let room = ctx.content_rect().size();
         let beside = if room.x >= FIELDS + 270.0 { FIELDS + 12.0 } else { 0.0 };
         let width = (room.x - beside - 58.0).min((room.y - 190.0) * 1.3).clamp(200.0, 640.0);
@@ -95,6 +99,31 @@ impl Builder {
         });
         self.open &= modal.inner.is_none() && !modal.should_close();
         modal.inner
+    }
+
+    /// A field that is being typed in has its own undo.
+    fn take_keys(&mut self, ctx: &Context) {
+        let is_free = !ctx.text_edit_focused() && !ctx.input(|input| input.pointer.any_down());
+        let pressed = |modifiers, key| is_free && ctx.input_mut(|input| input.consume_key(modifiers, key));
+        if pressed(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) || pressed(Modifiers::COMMAND, Key::Y) {
+            self.redo();
+        } else if pressed(Modifiers::COMMAND, Key::Z) {
+            self.undo();
+        }
+    }
+
+    fn undo(&mut self) {
+        if let [.., earlier, _] = &self.history[..] {
+            self.sketch = earlier.clone();
+            self.undone.extend(self.history.pop());
+        }
+    }
+
+    fn redo(&mut self) {
+        if let Some(sketch) = self.undone.pop() {
+            self.history.push(sketch.clone());
+            self.sketch = sketch;
+        }
     }
 
     fn remove(&mut self, mass: usize) {
@@ -163,9 +192,15 @@ impl Builder {
     fn foot(&mut self, ui: &mut Ui) -> Option<Scenario> {
         let scenario = self.sketch.scenario();
         let run = ui.add_enabled(scenario.is_ok(), Button::new(tr!(run_this_system))).clicked();
-        if ui.add_enabled(self.history.len() > 1, Button::new(tr!(take_back))).clicked() {
-            self.history.pop();
-            self.sketch = self.history.last().cloned().unwrap_or_default();
+        let mut button = |is_enabled: bool, name: &str, keys: &str| {
+            let keys = super::keys::spelled(ui.ctx(), keys);
+            ui.add_enabled(is_enabled, Button::new(name)).on_hover_text(keys).clicked()
+        };
+        if button(self.history.len() > 1, tr!(undo), "Ctrl+Z") {
+            self.undo();
+        }
+        if button(!self.undone.is_empty(), tr!(redo), "Ctrl+Y") {
+            self.redo();
         }
         if ui.button(tr!(clear_the_board)).clicked() {
             self.sketch.masses = Vec::new();
@@ -191,7 +226,7 @@ mod tests {
         let start = (Builder { open: true, chosen: 1, ..Builder::default() }, None);
         let mut window =
             Harness::builder().allow_missing_glyphs().with_size([1024.0, 768.0]).build_ui_state(show, start);
-        for label in ["Add a mass", "to m2", "Clear the board", "Take back", "Run this system"] {
+        for label in ["Add a mass", "to m2", "Clear the board", "Undo", "Run this system"] {
             window.run_steps(3);
             window.get_by_label(label).click();
         }

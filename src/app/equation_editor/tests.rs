@@ -31,7 +31,7 @@ fn it_opens_on_the_spring_written_out_and_changes_nothing_until_a_key() {
     retype(&mut window, &text.replacen("*x ", "*sin(x) ", 1));
     assert_eq!(lanes(&mut window), ["explicit-euler", "semi-implicit-euler", "verlet", "rk4"]);
     assert!(window.shows("x'' = -K/m*sin(x) - k*x'"));
-    window.app().session.undo();
+    window.app().undo();
     window.settle();
     assert_eq!(window.app().equations.text, text);
 }

@@ -1,16 +1,19 @@
 //! Students' own data in the window: a verdict in words under the student's run, and for several files a table.
 
+mod hand_ins;
 mod results;
 mod table;
 #[cfg(test)]
 mod tests;
 
-use egui::{ComboBox, ProgressBar, ScrollArea, TextEdit, Ui};
-use serde_json::{Value, json};
+use std::rc::Rc;
 
+use egui::{ComboBox, ProgressBar, ScrollArea, TextEdit, Ui};
+
+pub(super) use self::hand_ins::HandIns;
 use self::results::{Question, Results};
 use super::actions::{Action, Actions};
-use super::files::{FileJob, Instructions, MarkedRow, Marking, OpenedFiles, PackedFile};
+use super::files::{FileJob, Instructions, MarkedRow, OpenedFiles, PackedFile};
 use super::session::Session;
 use super::theme;
 use crate::base::error::Result;
@@ -21,14 +24,12 @@ use crate::homework::{self, Outcome};
 use crate::methods::{Builtin, Method};
 use crate::scenario::Scenario;
 
-/// A file of up to so many bytes comes back after a restart.
-const MOST_REMEMBERED: usize = 300 << 10;
 /// So many names fill the field for the columns.
 const MOST_HINTED: usize = 5;
 
 #[derive(Default)]
 pub(crate) struct Homework {
-    files: Vec<PackedFile>,
+    files: Rc<[PackedFile]>,
     /// Whether a roster was opened with them, and whether anything else was.
     has_a_roster: bool,
     has_hand_ins: bool,
@@ -59,18 +60,22 @@ fn run_of(row: &MarkedRow, is_of_a_class: bool) -> Option<Result<Session>> {
 }
 
 impl Homework {
-    fn new(files: Vec<PackedFile>, has_a_roster: bool, instructions: Instructions) -> Self {
-        let is_one_file = matches!(&files[..], [file] if !has_a_roster && !file.0.to_lowercase().ends_with(".zip"));
-        Self {
-            has_hand_ins: files.len() > usize::from(has_a_roster),
-            files,
-            has_a_roster,
-            draft: instructions.clone(),
-            instructions,
-            row: is_one_file.then_some(0),
-            class: (!is_one_file).then(Results::default),
-            ..Self::default()
-        }
+    /// The marks of what was open `before` stay, if they are of the same files.
+    pub(super) fn showing(hand_ins: HandIns, before: Option<Self>) -> Self {
+        let before = before.filter(|before| before.hand_ins().has_the_files_of(&hand_ins));
+        let fresh = || Self { class: (!hand_ins.is_one_file()).then(Results::default), ..Self::default() };
+        let marks = before.unwrap_or_else(fresh);
+        let HandIns { files, has_a_roster, instructions, row } = hand_ins;
+        let has_hand_ins = files.len() > usize::from(has_a_roster);
+        let mut homework =
+            Self { has_hand_ins, files, has_a_roster, draft: instructions.clone(), instructions, ..marks };
+        homework.look_at(row);
+        homework
+    }
+
+    pub(super) fn hand_ins(&self) -> HandIns {
+        let Self { files, has_a_roster, instructions, row, .. } = self;
+        HandIns { files: Rc::clone(files), has_a_roster: *has_a_roster, instructions: instructions.clone(), row: *row }
     }
 
     /// The method that was meant stays from the files that were open `before`. A roster and its hand-ins may be opened
@@ -82,23 +87,10 @@ impl Homework {
         let has_a_roster = batch.iter().any(|(path, bytes)| homework::looks_like_a_roster(&name(path), bytes));
         let completes_it = if has_a_roster { files.len() == 1 && before.class.is_some() } else { !before.has_hand_ins };
         if completes_it {
-            files.extend(before.files);
+            files.extend_from_slice(&before.files);
         }
         let instructions = Instructions { meant: before.instructions.meant, ..Instructions::default() };
-        Self::new(files, has_a_roster || (completes_it && before.has_a_roster), instructions)
-    }
-
-    /// A class is not stored, since the marks of others should not stay behind in a browser.
-    pub(super) fn remember(&self) -> Value {
-        if self.class.is_some() || self.files.iter().any(|file| file.size() > MOST_REMEMBERED) {
-            return Value::Null;
-        }
-        json!(Marking { instructions: self.instructions.clone(), files: self.files.clone(), ..Marking::default() })
-    }
-
-    pub(super) fn resume(stored: &Value) -> Option<Self> {
-        let marking: Marking = serde_json::from_value(stored.clone()).ok()?;
-        Some(Self::new(marking.files, false, marking.instructions))
+        Self::showing(HandIns::new(files, has_a_roster || (completes_it && before.has_a_roster), instructions), None)
     }
 
     fn has_a_method(&self, scenario: &Scenario) -> bool {

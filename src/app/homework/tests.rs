@@ -112,7 +112,7 @@ fn a_file_that_an_earlier_release_remembered_comes_back() {
     let file = serde_json::to_value(PackedFile::new("mine.csv".into(), &euler(TAU * TAU))).unwrap();
     let stored = serde_json::json!({"scenario": "", "meant": "rk4", "columns": "step,x", "files": [file], "roster": null, "only": "mine.csv"});
     let mut window = Window::new();
-    window.app().homework = Homework::resume(&stored);
+    window.app().homework = super::HandIns::from_stored(&stored).map(|hand_ins| Homework::showing(hand_ins, None));
     window.finish_marking();
     assert!(window.shows("The data does not match rk4") && window.shows("Not used: `v`"));
 }

@@ -7,6 +7,7 @@ mod panel;
 mod place;
 mod presenter;
 mod prose;
+mod sharing_answers;
 mod slide;
 #[cfg(test)]
 mod slide_tests;
@@ -14,17 +15,20 @@ mod source;
 #[cfg(test)]
 mod tests;
 
+pub(super) use place::Place;
 pub(super) use presenter::type_size as hall_type_size;
 pub(super) use prose::set_size as set_type_size;
 
+use std::cell::OnceCell;
 use std::path::Path;
+use std::rc::Rc;
 
 use egui::{Context, Event, Key};
 
 use self::source::{LessonSource, Watch};
 use super::actions::{Action, Actions};
 use super::session::Session;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::i18n::{Lang, tr};
 use crate::document::lesson::{AnswerKey, Beat, BeatRole, Lesson};
 use crate::plots::View;
@@ -46,8 +50,9 @@ pub(crate) struct Lessons {
 }
 
 /// A lesson, and the reader's place in it.
+#[derive(Clone)]
 struct OpenLesson {
-    lesson: Lesson,
+    lesson: Rc<Lesson>,
     source: LessonSource,
     /// The language that was asked for when it was read.
     lang: Lang,
@@ -55,14 +60,21 @@ struct OpenLesson {
     index: usize,
     answer_shown: bool,
     /// A link to the lesson, once the settings have asked for one. With pictures it is slow to make.
-    link: std::cell::OnceCell<Option<String>>,
+    link: Rc<OnceCell<Option<String>>>,
 }
 
 impl OpenLesson {
     /// A beat past the end is taken for the last, as a later release may have shortened the lesson.
     fn new(lesson: Lesson, source: LessonSource, index: usize) -> Self {
         let index = index.min(lesson.beats.len() - 1);
-        Self { lesson, source, lang: Lang::current(), index, answer_shown: false, link: Default::default() }
+        Self {
+            lesson: lesson.into(),
+            source,
+            lang: Lang::current(),
+            index,
+            answer_shown: false,
+            link: Default::default(),
+        }
     }
 
     /// A number is found by trying.
@@ -105,6 +117,21 @@ impl OpenLesson {
         self.beat().exercise.as_ref().filter(|_| self.answer_shown).map(|exercise| exercise.answer.as_str())
     }
 
+    fn missing_picture(&self) -> Option<Error> {
+        let LessonSource::File(path) = &self.source else { return None };
+        Some(self.lesson.pictures.faults().next()?.clone().in_file(path.display()))
+    }
+
+    /// Stays at this beat, in another version of the lesson.
+    fn take_the_text_of(&mut self, other: Self) {
+        *self = Self { index: self.place_in(&other.lesson), answer_shown: self.answer_shown, ..other };
+    }
+
+    /// Asks for this beat from its start. The text changes together with the plots, as one step to undo.
+    fn start(self, actions: &mut Actions) {
+        actions.push(Action::StartBeat(Place::at_the_start(self).into()));
+    }
+
     /// Where this beat is in another version of the lesson: under its heading if that has only
     /// moved, or else at the same number.
     fn place_in(&self, lesson: &Lesson) -> usize {
@@ -117,10 +144,6 @@ impl OpenLesson {
 impl Lessons {
     pub(super) fn is_open(&self) -> bool {
         self.open.is_some()
-    }
-
-    pub(super) fn is_watched(&self) -> bool {
-        self.watch.is_some()
     }
 
     pub(super) fn beat(&self) -> Option<&Beat> {
@@ -149,6 +172,14 @@ fn show_the_same_experiment(a: &Beat, b: &Beat) -> bool {
     (&a.scenario, &a.view, a.play_to, a.speed, a.inspect) == (&b.scenario, &b.view, b.play_to, b.speed, b.inspect)
 }
 
+fn start_at(index: usize, source: LessonSource, lesson: Result<Lesson>, actions: &mut Actions) {
+    let Some(lesson) = actions.check(lesson) else { return };
+    let open = OpenLesson::new(lesson, source, index);
+    let fault = open.missing_picture();
+    open.start(actions);
+    fault.into_iter().for_each(|fault| actions.push(Action::Report(fault)));
+}
+
 impl Lessons {
     pub(super) fn open_file(&mut self, path: &Path, lesson: Result<Lesson>, actions: &mut Actions) {
         // A broken file is watched too, so that mending it opens it.
@@ -156,34 +187,22 @@ impl Lessons {
         self.start(LessonSource::File(path.to_owned()), lesson, actions);
     }
 
-    fn start(&mut self, source: LessonSource, lesson: Result<Lesson>, actions: &mut Actions) {
-        if let Some(lesson) = actions.check(lesson) {
-            self.open = Some(OpenLesson::new(lesson, source, 0));
-            self.go_to_beat(0, actions);
-            self.report_a_missing_picture(actions);
-        }
+    fn start(&self, source: LessonSource, lesson: Result<Lesson>, actions: &mut Actions) {
+        start_at(0, source, lesson, actions);
     }
 
     /// Swaps in another version of the open lesson. The session is left alone unless the beat now asks for another.
     fn replace(&mut self, source: LessonSource, actions: &mut Actions) {
         let (Some(lesson), Some(open)) = (actions.check(source.read()), &mut self.open) else { return };
-        let before = open.beat().clone();
-        open.index = open.place_in(&lesson);
-        open.lesson = lesson;
-        open.source = source;
-        open.link.take();
-        if !show_the_same_experiment(&before, open.beat()) {
-            self.start_beat(actions);
+        let mut other = open.clone();
+        other.take_the_text_of(OpenLesson::new(lesson, source, 0));
+        let fault = other.missing_picture();
+        if show_the_same_experiment(open.beat(), other.beat()) {
+            *open = other;
+        } else {
+            other.start(actions);
         }
-        self.report_a_missing_picture(actions);
-    }
-
-    fn report_a_missing_picture(&self, actions: &mut Actions) {
-        if let Some(OpenLesson { lesson, source: LessonSource::File(path), .. }) = &self.open
-            && let Some(fault) = lesson.pictures.faults().next()
-        {
-            actions.push(Action::Report(fault.clone().in_file(path.display())));
-        }
+        fault.into_iter().for_each(|fault| actions.push(Action::Report(fault)));
     }
 
     pub(super) fn close(&mut self) {
@@ -191,19 +210,25 @@ impl Lessons {
         self.watch = None;
     }
 
-    /// Does nothing if the lesson has no such beat.
-    fn go_to_beat(&mut self, index: usize, actions: &mut Actions) {
-        if let Some(open) = self.open.as_mut().filter(|open| index < open.lesson.beats.len()) {
-            open.index = index;
-            open.answer_shown = false;
-            self.sliders = open.needs_sliders() && !self.presenting;
-            self.start_beat(actions);
+    /// For when another scenario takes the lesson's place. Its author may be looking for the next beat, so saving its
+    /// file opens it again.
+    pub(super) fn leave(&mut self) {
+        if let (Some(open), Some(watch)) = (self.open.take(), &mut self.watch) {
+            watch.beat = open.index;
         }
     }
 
+    /// Does nothing if the lesson has no such beat.
+    fn go_to_beat(&self, index: usize, actions: &mut Actions) {
+        if let Some(open) = self.open.as_ref().filter(|open| index < open.lesson.beats.len()) {
+            OpenLesson { index, ..open.clone() }.start(actions);
+        }
+    }
+
+    /// Back to the start of the open beat. The sliders stay as they are.
     fn start_beat(&self, actions: &mut Actions) {
-        if let Some(beat) = self.beat() {
-            actions.push(Action::StartBeat(beat.clone().into()));
+        if let Some(open) = &self.open {
+            actions.push(Action::StartBeat(Place::at_the_start(open.clone()).with_sliders(self.sliders).into()));
         }
     }
 
@@ -242,24 +267,28 @@ impl Lessons {
             if self.open.as_ref().is_some_and(|open| open.source == source) {
                 self.replace(source, actions);
             } else {
-                self.start(source.clone(), source.read(), actions);
+                let beat = self.watch.as_ref().map_or(0, |watch| watch.beat);
+                start_at(beat, source.clone(), source.read(), actions);
             }
         }
     }
 
-    /// Takes the keys for teaching out of the input. Call it before anything else reads keys.
-    pub(super) fn take_keys(&mut self, ctx: &Context, actions: &mut Actions) {
+    /// Takes the first key for teaching out of the input, and gives whether there was one. Call it before anything else
+    /// reads keys, and apply its actions before the next.
+    pub(super) fn take_a_key(&mut self, ctx: &Context, actions: &mut Actions) -> bool {
         if ctx.any_popup_open() || ctx.memory(|memory| memory.top_modal_layer().is_some()) {
-            return;
+            return false;
         }
         let mut events = ctx.input_mut(|input| std::mem::take(&mut input.events));
-        events.retain(|event| match *event {
+        let found = events.iter().position(|event| match *event {
             Event::Key { key, pressed: true, modifiers, .. } if !modifiers.command && !modifiers.alt => {
-                !self.teaching_key(ctx, key, actions)
+                self.teaching_key(ctx, key, actions)
             }
-            _ => true,
+            _ => false,
         });
+        found.map(|index| events.remove(index));
         ctx.input_mut(|input| input.events = events);
+        found.is_some()
     }
 
     /// Whether the key meant anything.
@@ -271,7 +300,7 @@ impl Lessons {
             Key::PageDown | Key::PageUp if is_teaching => self.turn_page(key == Key::PageDown, actions),
             _ if ctx.text_edit_focused() => return false,
             Key::Backspace if self.is_open() => self.start_beat(actions),
-            Key::S if is_teaching => self.sliders = !self.sliders,
+            Key::V if is_teaching => self.sliders = !self.sliders,
             Key::B if self.presenting => self.blank = true,
             // A clicker's button for a blank screen sends this.
             Key::Period if self.presenting && self.is_open() => self.blank = true,

@@ -51,6 +51,8 @@ pub(super) struct Watch {
     stamp: Option<(SystemTime, u64)>,
     /// When to look next, in the window's seconds.
     due: f64,
+    /// The index of the beat to open when the file is saved, if its lesson is not open then.
+    pub beat: usize,
 }
 
 /// The length tells saves apart where the file system's clock is coarse.
@@ -62,7 +64,7 @@ fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
 impl Watch {
     /// `None` where there is no file to look at again, as in a browser.
     pub(super) fn of(path: &Path) -> Option<Self> {
-        Some(Self { path: path.to_owned(), stamp: Some(stamp(path)?), due: 0.0 })
+        Some(Self { path: path.to_owned(), stamp: Some(stamp(path)?), due: 0.0, beat: 0 })
     }
 
     /// Gives the file when it has changed or gone.

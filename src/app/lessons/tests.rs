@@ -6,7 +6,7 @@ use egui::{Key, Modifiers, OutputCommand};
 use egui_kittest::kittest::Queryable as _;
 
 use crate::app::tests::Window;
-use crate::document::lesson::Lesson;
+use crate::document::lesson::{BUILTINS, Exercise, Lesson, Reply};
 
 /// Free fall at 10 m/s² in steps of 1 s: explicit Euler falls 10·(0 + 1 + … + 9) = 450 m.
 const LESSON: &str = "# Falling
@@ -209,6 +209,56 @@ fn answers_of_every_kind_outlast_a_restart_and_are_saved_as_a_page() {
     window.answer_the_file_dialog(&folder.path().join("mine.html"));
     let page = std::fs::read_to_string(folder.path().join("mine.html")).unwrap();
     assert!(["Marked right.", "It lags behind", "Not answered."].iter().all(|words| page.contains(words)));
+}
+
+/// A right reply. A number is copied from the worked answer.
+fn right_reply(exercise: &Exercise) -> Option<Reply> {
+    let choices = exercise.choices().iter().enumerate();
+    let chosen = choices.filter(|(_, choice)| choice.is_right).map(|(place, _)| place).collect();
+    let reply = Reply { chosen, checked: true, ..Reply::default() };
+    let words = exercise.answer.split(|c: char| c.is_whitespace() || "*$,".contains(c));
+    words.map(|word| Reply { typed: word.to_owned(), ..reply.clone() }).find(|reply| exercise.is_finished(reply))
+}
+
+#[test]
+fn exercises_that_are_answered_in_two_windows_finish_the_lesson() {
+    let replies = |name| {
+        let beats = Lesson::builtin(name, crate::base::i18n::Lang::ENGLISH).unwrap().beats;
+        let exercises = beats.iter().enumerate().filter_map(|(index, beat)| Some((index, beat.exercise.as_ref()?)));
+        let replies: Option<Vec<_>> =
+            exercises.map(|(index, exercise)| Some((index, right_reply(exercise)?))).collect();
+        Some((name, replies.filter(|replies| replies.len() > 1)?))
+    };
+    let (name, replies) = BUILTINS.iter().find_map(|builtin| replies(builtin.name)).unwrap();
+    let mut windows = [Window::new(), Window::new()];
+    for (count, (index, reply)) in replies.into_iter().enumerate() {
+        let app = windows[count % 2].app();
+        app.open_link(crate::document::link::Link::parse(&format!("#v=1&lesson={name}&beat={}", index + 1)));
+        app.lessons.answers.record(app.lessons.open.as_ref().unwrap(), reply);
+        assert!(!app.lessons.answers.has_finished_builtin(name));
+    }
+    let mut stored = String::new();
+    for index in [0, 1, 0] {
+        windows[index].store(&mut stored);
+    }
+    for mut window in windows.into_iter().chain([Window::restored(stored)]) {
+        assert!(window.app().lessons.answers.has_finished_builtin(name));
+    }
+}
+
+#[test]
+fn two_clicks_in_one_frame_turn_two_pages() {
+    let mut window = falling();
+    let key = |pressed| egui::Event::Key {
+        key: Key::PageDown,
+        physical_key: None,
+        pressed,
+        repeat: false,
+        modifiers: Modifiers::NONE,
+    };
+    window.0.input_mut().events.extend([true, false, true, false].map(key));
+    window.settle();
+    assert!(window.shows("Exercise 3/3"));
 }
 
 #[test]

@@ -100,11 +100,11 @@ impl RuleEditor {
         let shown =
             editor::place(ui, "rule editor").frame(frame).show(ui, |ui| self.show(ui, session.scenario(), actions));
         if let Some(changed) = shown.inner {
+            actions.push(Action::Change { scenario: Ok(changed), gesture: Some(gesture) });
             // A new lane would show nothing with the cursor at the start.
             if !had_lane && session.step() == 0 && session.timeline().is_cheap() {
                 actions.edit_view(|view| view.reveal = true);
             }
-            actions.push(Action::Change { scenario: Ok(changed), gesture: Some(gesture) });
         } else if session.is_in_gesture(gesture) && !ui.ctx().text_edit_focused() {
             actions.push(Action::EndGesture(gesture));
         }
@@ -118,7 +118,8 @@ impl RuleEditor {
             self.field(ui);
             self.status(ui, scenario);
             ui.separator();
-            self.report_card(ui);
+            // Under a fault the card is not about the text above it.
+            ui.add_enabled_ui(self.draft.error.is_none(), |ui| self.report_card(ui));
             ui.collapsing(tr!(what_a_rule_can_use), reference);
         });
         if saves {
@@ -188,7 +189,8 @@ impl RuleEditor {
         if !card.advance(Budget::millis(5)) {
             ui.ctx().request_repaint();
         }
-        ui.label(theme::bold(tr!(report_card_measured)));
+        let is_current = self.draft.error.is_none();
+        ui.label(theme::bold(if is_current { tr!(report_card_measured) } else { tr!(report_card_of_the_last_good) }));
         Grid::new("report card").num_columns(2).striped(true).spacing([12.0, 4.0]).show(ui, |ui| {
             for entry in card.entries() {
                 ui.label(entry.label);
@@ -199,6 +201,9 @@ impl RuleEditor {
         });
         for remark in card.remarks() {
             ui.label(remark);
+        }
+        if !is_current {
+            ui.label(egui::RichText::new(rule.text().trim()).monospace());
         }
         ui.separator();
     }

@@ -1,12 +1,13 @@
-//! The window's one store. It holds the experiment on screen: its scenario with undo, its view, and where the cursor is going.
+//! The window's one store. It holds the experiment on screen: its scenario, its view, and where the cursor is going.
 
+mod bench;
 mod editing;
 mod playback;
+pub(super) mod typed_end;
 
-use egui::Id;
+pub(crate) use bench::{Bench, Provenance};
 
-use super::history::{History, Provenance};
-
+use super::history::History;
 use crate::base::progress::Budget;
 use crate::document::lesson::Beat;
 use crate::document::{Experiment, FigureSettings, Origin};
@@ -45,25 +46,23 @@ pub(crate) struct Session {
     pub frame: Budget,
     /// Whether the scenario has changed in this frame, which leaves no time for more.
     has_changed: bool,
-    history: History,
+    pub(super) history: History,
     /// What the latest step of undo is still taking changes from.
-    gesture: Option<Id>,
+    gesture: Option<editing::Gesture>,
 }
 
 impl Session {
-    pub(crate) fn new(experiment: Experiment) -> Self {
-        let Experiment { scenario, origin, settings } = experiment;
-        let opening = || View { step: Some(0), ..View::opening(&scenario) };
-        let mut page = settings.unwrap_or_else(|| FigureSettings { view: opening(), ..FigureSettings::default() });
+    pub(crate) fn new(bench: impl Into<Bench>) -> Self {
+        let Bench { scenario, figure: mut page, provenance, speed, inspecting } = bench.into();
         let view = std::mem::take(&mut page.view);
         let mut session = Self {
             timeline: Timeline::within(&scenario, Budget::millis(REFERENCE_BUDGET)),
             comparison: Comparison::with_drafts(),
             view,
             page,
-            inspecting: false,
-            speed: if scenario.span().length() <= 3.5 { 0.5 } else { 1.0 },
-            provenance: Provenance { origin, source: scenario, is_a_beat: false },
+            inspecting,
+            speed,
+            provenance,
             frame: Budget::millis(FRAME_BUDGET),
             target: 0,
             clock: 0.0,
@@ -77,9 +76,8 @@ impl Session {
         session
     }
 
-    /// Opens another experiment, paused. Undo brings this one back.
+    /// Opens another experiment, paused.
     pub(crate) fn load(&mut self, experiment: Experiment) {
-        self.remember(Some(self.view.clone()));
         // A style and a size go with the course, and a title with its figure.
         let page = experiment.settings.is_none().then(|| FigureSettings {
             title: String::new(),
@@ -95,7 +93,7 @@ impl Session {
         };
     }
 
-    /// Shows what a lesson's beat asks for. Undo brings back whatever was there.
+    /// Shows what a lesson's beat asks for.
     pub(crate) fn start_beat(&mut self, beat: &Beat) {
         self.load(beat.experiment());
         self.provenance.is_a_beat = true;

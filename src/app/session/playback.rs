@@ -1,7 +1,6 @@
 //! Where the cursor is going: seeking, stepping and playing.
 
 use super::Session;
-use crate::base::error::Result;
 use crate::base::progress::Budget;
 
 /// Milliseconds of a frame that go to playback, when nothing else is to be done.
@@ -19,16 +18,6 @@ impl Session {
 
     pub(crate) fn nudge(&mut self, steps: i64) {
         self.seek(self.target.saturating_add_signed(steps));
-    }
-
-    /// Back to step 0, without the wind, impulses and grabs added since the scenario was opened.
-    pub(crate) fn reset(&mut self) -> Result<()> {
-        self.seek(0);
-        if self.scenario().event_tables() > 0 && *self.scenario() != self.provenance.source {
-            let scenario = self.scenario().without_added_events(&self.provenance.source)?;
-            self.change(&scenario, None);
-        }
-        Ok(())
     }
 
     pub(crate) fn is_playing(&self) -> bool {

@@ -3,6 +3,7 @@
 mod damage;
 #[cfg(not(target_arch = "wasm32"))]
 mod file;
+mod screens;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -17,7 +18,7 @@ pub(super) use self::damage::Shelf;
 #[cfg(not(target_arch = "wasm32"))]
 pub(super) use self::file::SettingsFile;
 use super::App;
-use super::session::Session;
+use super::screen::Screen;
 use crate::base::i18n::{Lang, tr};
 use crate::scenario::Scenario;
 
@@ -79,17 +80,28 @@ pub(super) struct Keeper {
     store_by: f64,
 }
 
-/// The session with the experiment as it was left, unsaved changes included.
-pub(super) fn last_session(stored: &Value) -> Option<Session> {
-    work::experiment(stored).map(Session::new)
+impl Keeper {
+    /// The work with this id is on screen again, and so no longer set aside.
+    pub(super) fn go_on_with(&mut self, id: String) {
+        self.set_aside.retain(|work| work["id"] != id);
+        self.id = id;
+    }
+}
+
+/// The screen as it was left, unsaved changes included.
+pub(super) fn last_screen(stored: &Value) -> Option<Screen> {
+    Screen::from_stored(stored).ok()
 }
 
 impl App {
-    /// Brings back what was under way beside the experiment.
-    pub(super) fn take_up(&mut self, stored: &Value) {
-        self.resume(stored);
+    /// Brings back the `last` screen, and what was under way beside it.
+    pub(super) fn take_up(&mut self, stored: &Value, last: Option<Screen>) {
+        match last {
+            Some(screen) => self.put_up(screen),
+            None => self.keeper.id = work::new_id(),
+        }
+        self.resume_drafts(stored);
         self.lessons.answers = serde_json::from_value(stored["answers"].clone()).unwrap_or_default();
-        self.keeper.id = work::new_id();
         self.keeper.recent = store::all_work(stored);
         self.keeper.stored = (self.own_settings(), self.work());
     }
@@ -125,20 +137,27 @@ impl App {
         let (settings, work) = (self.own_settings(), self.work());
         let (settings_before, work_before) = &self.keeper.stored;
         let latest = Some(&work).filter(|&work| work != work_before && self.keeper.visit.is_none());
-        if latest.is_some() || settings != *settings_before || !self.keeper.set_aside.is_empty() {
+        let has_news = latest.is_some() || settings != *settings_before || !self.keeper.set_aside.is_empty();
+        // Settings that have been cleared or damaged take no answers away.
+        if !shared["answers"].is_object() {
+            shared["answers"] = settings["answers"].clone();
+        }
+        store::carry_changes(&mut shared, settings_before, &settings);
+        let has_finished_a_lesson = self.lessons.take_up_answers(&mut shared["answers"]);
+        if has_news || has_finished_a_lesson {
             let dated = |work: &Value| {
                 let mut work = work.clone();
                 work["saved"] = work::seconds_now().into();
                 work
             };
-            store::carry_changes(&mut shared, settings_before, &settings);
             store::add_work(&mut shared, self.keeper.set_aside.iter().map(dated).collect(), latest.map(dated));
             if !write(&shared.to_string()) {
                 return;
             }
             self.keeper.set_aside.clear();
-            self.keeper.stored = (settings, if self.keeper.visit.is_some() { Value::Null } else { work.clone() });
+            self.keeper.stored.1 = if self.keeper.visit.is_some() { Value::Null } else { work.clone() };
         }
+        self.keeper.stored.0 = self.own_settings();
         self.keeper.recent = store::all_work(&shared);
         self.keeper.recent.retain(|other| self.keeper.visit.is_some() || !store::is_the_same_work(other, &work));
     }
@@ -170,7 +189,7 @@ impl App {
     /// be another tab's and is no part of this one's past.
     pub(super) fn reload(&mut self, state: &str) {
         self.return_to(state);
-        self.session.forget_history();
+        self.session.history = Default::default();
         self.keeper.set_aside.clear();
     }
 

@@ -9,12 +9,13 @@ const MOST_RECENT: usize = 20;
 const MOST_RECENT_BYTES: usize = 1_500_000;
 /// Writing that is not running yet.
 pub(super) const DRAFTS: [&str; 3] = ["rule", "equations", "sketch"];
-const WORK: [&str; 14] = [
+const WORK: [&str; 15] = [
     "id",
     "title",
     "own",
     "saved",
     "origin",
+    "source",
     "experiment",
     "step",
     "speed",

@@ -1,4 +1,4 @@
-//! A piece of work: an experiment with its cursor, its lesson and its drafts, as the settings hold it.
+//! A piece of work: a screen and the drafts beside it, as the settings hold it.
 
 use egui::Ui;
 use serde_json::{Value, json};
@@ -7,9 +7,8 @@ use web_time::{SystemTime, UNIX_EPOCH};
 use super::store::{self, DRAFTS};
 use crate::app::App;
 use crate::app::actions::{Action, Actions};
-use crate::app::history::Provenance;
-use crate::app::homework::Homework;
 use crate::app::menus::{item, submenu};
+use crate::app::screen::Screen;
 use crate::base::i18n::tr;
 use crate::document::{Experiment, Origin};
 
@@ -44,29 +43,14 @@ impl App {
 
     pub(super) fn work(&self) -> Value {
         let (session, scenario) = (&self.session, self.session.scenario());
-        let origin = match &session.provenance.origin {
-            Origin::Builtin(name) => Some((*name).to_owned()),
-            Origin::File(path) => std::path::absolute(path).ok().map(|path| path.display().to_string()),
-            Origin::Elsewhere => None,
-        };
-        let mut figure = session.figure_settings();
-        figure.view.step = Some(0);
         let name = scenario.title().map_or_else(|| session.stem(), |title| title.chars().take(40).collect());
-        json!({
-            "id": self.keeper.id,
-            "title": format!("{name}, dt = {}", crate::base::text::number::parameter(scenario.dt())),
-            "own": self.has_own_experiment(),
-            "origin": origin,
-            "experiment": Experiment::store(scenario, &figure),
-            "step": session.step(),
-            "speed": session.speed,
-            "inspect": session.inspecting,
-            "lesson": self.lessons.remember(),
-            "rule": self.editor.remember(),
-            "equations": self.equations.remember(),
-            "sketch": self.builder.remember(),
-            "homework": self.homework.as_ref().map(Homework::remember),
-        })
+        let mut work = self.screen().to_stored();
+        work["title"] = format!("{name}, dt = {}", crate::base::text::number::parameter(scenario.dt())).into();
+        work["own"] = self.has_own_experiment().into();
+        work["rule"] = self.editor.remember();
+        work["equations"] = self.equations.remember();
+        work["sketch"] = self.builder.remember();
+        work
     }
 
     /// What a reader must change for a link's experiment to become their own. Stepping and zooming do not.
@@ -78,7 +62,7 @@ impl App {
             session.view.words,
             session.view.y,
             session.page.title,
-            work["lesson"],
+            [&work["lesson"]["link"], &work["lesson"]["beat"]],
             work["homework"],
             drafts
         ])
@@ -107,40 +91,24 @@ impl App {
         }
     }
 
-    /// Brings back all but the experiment, which is on screen already.
-    pub(super) fn resume(&mut self, work: &Value) {
-        if let Some(source) = work["origin"].as_str().and_then(|name| Experiment::open(name.as_ref()).ok()) {
-            self.session.provenance = Provenance { origin: source.origin, source: source.scenario, is_a_beat: false };
-        }
-        self.lessons.close();
-        self.lessons.resume(&work["lesson"]);
-        if let Some(beat) = self.lessons.beat().filter(|_| work["origin"].is_null()) {
-            self.session.provenance =
-                Provenance { origin: Origin::Elsewhere, source: beat.scenario.clone(), is_a_beat: true };
-        }
-        self.session.seek(work["step"].as_u64().unwrap_or(0));
-        self.session.speed =
-            work["speed"].as_f64().filter(|speed| (1e-6..=1e6).contains(speed)).unwrap_or(self.session.speed);
-        self.session.inspecting = work["inspect"] == true;
+    pub(super) fn resume_drafts(&mut self, work: &Value) {
         self.editor.resume(self.session.scenario(), &work["rule"]);
         self.equations.resume(&work["equations"]);
         self.builder.resume(&work["sketch"]);
-        self.homework = Homework::resume(&work["homework"]);
     }
 
     /// Opens stored work in place of the present work, which is kept with its drafts.
     pub(in crate::app) fn recall(&mut self, work: &Value) {
-        let stored = Experiment::from_stored(work["experiment"].as_str().unwrap_or_default());
-        let Some(experiment) = self.notices.check(stored) else { return };
+        let Some(screen) = self.notices.check(Screen::from_stored(work)) else { return };
+        self.begin_a_step();
         self.end_a_visit_that_has_changed();
         if self.keeper.visit.take().is_none() {
             self.keeper.set_aside.push(self.work());
         }
-        self.keeper.id = new_id();
         self.notices.dismiss();
         (self.editor, self.equations, self.builder) = Default::default();
-        self.session.load(experiment);
-        self.resume(work);
+        self.put_up(screen);
+        self.resume_drafts(work);
     }
 }
 

@@ -5,6 +5,7 @@ mod display;
 mod editing;
 mod opening;
 mod playback;
+mod undoing;
 
 use egui::{Key, Modifiers};
 use egui_kittest::Harness;
