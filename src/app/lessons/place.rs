@@ -51,11 +51,14 @@ impl Place {
     pub(in crate::app) fn to_stored(&self) -> Value {
         let Self { open, sliders } = self;
         let file = if let LessonSource::File(path) = &open.source { std::path::absolute(path).ok() } else { None };
-        let mut stored = json!({
-            "file": file.map(|path| path.display().to_string()),
-            "answer": open.answer_shown,
-            "sliders": sliders,
-        });
+        let mut stored = json!({"file": file.map(|path| path.display().to_string())});
+        // What is as the beat starts is left out.
+        if open.answer_shown {
+            stored["answer"] = true.into();
+        }
+        if let Some(sliders) = sliders.filter(|&sliders| sliders != open.needs_sliders()) {
+            stored["sliders"] = sliders.into();
+        }
         match open.link.get_or_init(|| Link::to(Content::Beat(open.course(), 0)).fragment().ok()) {
             Some(first_beat) => {
                 let beat = format!("beat={}", open.index + 1);
