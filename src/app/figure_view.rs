@@ -47,6 +47,8 @@ pub(crate) struct PanelResponse {
     /// Never set for a hands-on panel, whose caller reads `response` instead.
     pub gesture: Option<Gesture>,
     pub response: Response,
+    /// That of the strip beside it, if a mass hangs there.
+    pub strip: Option<Response>,
     /// The layer whose entry in the legend was clicked.
     clicked_layer: Option<usize>,
     frame: Frame,
@@ -61,6 +63,10 @@ impl PanelResponse {
         } else {
             None
         }
+    }
+
+    pub(crate) fn y_range(&self) -> [f64; 2] {
+        self.frame.y.range
     }
 
     /// The point in data units that is at this place on the screen.
@@ -127,24 +133,19 @@ impl<'a> FigureView<'a> {
                 (ui.interact(paint::rectangle(rect.min, frame.rect), id, Sense::click_and_drag()), None)
             } else {
                 let items = &drawing.items[frame.content.start..frame.labels_from];
-                let plot = PanelPlot {
-                    id,
-                    group: self.id,
-                    panel,
-                    frame: &frame,
-                    origin: rect.min,
-                    items,
-                    describe: self.describe,
-                    can_move,
-                };
+                let plot =
+                    PanelPlot { id, panel, frame: &frame, origin: rect.min, items, describe: self.describe, can_move };
                 let shown = plot.show(ui);
                 paint::items(&painter, rect.min, drawing.items[frame.labels_from..frame.content.end].iter());
                 shown
             };
             let clicked_layer = clicked.filter(|(home, _)| *home == frame.id).map(|(_, layer)| layer);
             response.widget_info(|| WidgetInfo::labeled(Role::Image, true, &panel.summary));
+            let plot = paint::rectangle(rect.min, frame.rect);
+            let strip = plot.with_min_x(plot.right()).with_max_x(plot.right() + frame.strip as f32);
+            let strip = (panel.mass.is_some() && can_move).then(|| ui.interact(strip, id.with("mass"), Sense::DRAG));
             let mut shown =
-                PanelResponse { id: frame.id, gesture: None, response, clicked_layer, frame, origin: rect.min };
+                PanelResponse { id: frame.id, gesture: None, response, strip, clicked_layer, frame, origin: rect.min };
             if !panel.hands_on {
                 let is_shifted = shown.response.clicked() && ui.input(|input| input.modifiers.shift);
                 let click = match shown.response.interact_pointer_pos().filter(|_| is_shifted) {

@@ -7,7 +7,7 @@ use super::session::Session;
 use super::{stage, theme, transport};
 use crate::base::i18n::tr;
 use crate::document::link::Link;
-use crate::plots::View;
+use crate::plots::{Construction, View};
 
 /// A shortcut as this system writes it.
 pub(super) fn spelled(ctx: &Context, keys: &str) -> String {
@@ -82,6 +82,8 @@ fn meaning(key: Key, modifiers: Modifiers, focused: bool, session: &Session) -> 
             view.update_rules = !view.update_rules || is_overlaid;
             view.overlay = view.overlay.filter(|_| !view.update_rules);
         })),
+        (_, Key::S) if modifiers.shift => view(|view| view.switch_construction(Construction::All)),
+        (_, Key::S) => view(|view| view.switch_construction(Construction::Step)),
         (_, Key::E) => Action::Inspect(!session.inspecting),
         (_, Key::K) => Action::Keep,
         (_, Key::L) => Action::Show(Dialog::Share),
@@ -106,11 +108,12 @@ pub(super) fn list(ctx: &Context) -> bool {
         ("O", tr!(overlay_the_methods)),
         ("T", tr!(show_theory)),
         ("U", tr!(show_update_rules)),
+        ("S  Shift+S", tr!(show_how_a_step_is_made)),
         ("E", tr!(inspect_the_step)),
         ("+  −  Z", tr!(zoom_time_about_the_cursor)),
         ("← ↑ ↓ →  0  I", tr!(in_scenes_with_wind)),
         ("PageDown  PageUp", tr!(next_or_previous_beat)),
-        ("Backspace  S", tr!(back_to_the_start)),
+        ("Backspace  V", tr!(back_to_the_start)),
         ("F5  Esc  B", tr!(present_stop_presenting)),
         ("N", tr!(speaker_notes_while_presenting)),
         ("Ctrl+Z  Ctrl+Y", tr!(undo_redo)),

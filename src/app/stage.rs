@@ -13,7 +13,7 @@ use super::studies::StudyView;
 use super::{notices, theme, truth_line};
 use crate::base::i18n::tr;
 use crate::figure::{Ink, Layer, PanelId, Series};
-use crate::plots::{self, Curves, Family, PlotKind, View};
+use crate::plots::{self, Construction, Curves, Family, InspectorTab, PlotKind, View};
 
 /// From this width of the window, in points, the inspector stands beside the lanes and not in their place.
 pub(super) const INSPECTOR_BESIDE_FROM: f32 = 1280.0;
@@ -42,6 +42,8 @@ pub(super) struct Stage {
     pub curves: Curves,
     inspector: Inspector,
     studies: StudyView,
+    /// The scale of the plot of position while a hand holds the mass beside it, which would otherwise change that scale.
+    held_range: Option<[f64; 2]>,
 }
 
 /// What the stage reads.
@@ -87,10 +89,15 @@ impl Stage {
             let warning = scenario.symbols().rename(&warning);
             notices::banner(ui, Ink::Warning, |ui| drop(ui.label(format!("⚠ {warning}"))));
         }
-        let mut narrow = None;
+        let mut adapted = None;
         if session.inspecting {
             let em = if lessons.is_presenting() { style.type_size as f32 } else { theme::em(ui) };
             let room = ui.available_width();
+            let is_beside = ui.ctx().content_rect().width() >= INSPECTOR_BESIDE_FROM
+                && room >= (INSPECTOR_EMS + PLOTS_EMS) * em
+                && view.kind.family() != Family::Study;
+            let plots_the_step =
+                is_beside && view.inspector.tab == InspectorTab::Lines && view.construction != Construction::All;
             let inspect = |ui: &mut Ui| {
                 if lessons.is_presenting() {
                     super::lessons::set_type_size(ui, em);
@@ -98,31 +105,35 @@ impl Stage {
                 if scenario.is_a_family() {
                     ui.weak(scenario.symbols().rename(&plots::note_on_the_first_run(scenario, tr!(inspect))));
                 }
-                let look = super::inspector::Look { style, is_presenting: lessons.is_presenting(), has_picture: true };
+                let look = super::inspector::Look {
+                    style,
+                    is_presenting: lessons.is_presenting(),
+                    has_picture: !plots_the_step,
+                };
                 self.inspector.show(ui, session, look, actions);
             };
-            let has_room =
-                ui.ctx().content_rect().width() >= INSPECTOR_BESIDE_FROM && room >= (INSPECTOR_EMS + PLOTS_EMS) * em;
-            if !has_room || view.kind.family() == Family::Study {
+            if !is_beside {
                 return drop(ui.scope(inspect));
             }
             let width = (INSPECTOR_EMS * em).max(0.4 * room);
             let frame = egui::Frame::new().inner_margin(egui::Margin { left: 12, ..egui::Margin::ZERO });
             egui::Panel::right("inspector").frame(frame).resizable(false).exact_size(width).show(ui, inspect);
-            // Lanes that would be slivers share one plot.
-            if room - width < LANE_EMS * em * session.scenario().lanes().len() as f32 + 4.0 * em {
+            if plots_the_step {
+                adapted = Some(view.of_the_inspected_step());
+            } else if room - width < LANE_EMS * em * session.scenario().lanes().len() as f32 + 4.0 * em {
+                // Lanes that would be slivers share one plot.
                 let rows = view.rows.iter().copied().filter(|&row| row != PlotKind::Scene).collect();
-                narrow = Some(View { overlay: Some(true), rows, ..view.clone() });
+                adapted = Some(View { overlay: Some(true), rows, ..view.clone() });
             }
         }
-        let view = narrow.as_ref().unwrap_or(view);
+        let view = adapted.as_ref().unwrap_or(view);
         if view.kind.family() == Family::Study {
             let change = actions.with_view(view, |view, actions| self.studies.show(ui, shown, view, actions));
             return ask_for(change, Id::unique("study point"), actions);
         }
         truth_line::show(ui, shown, style, actions);
-        let has_scene =
-            view.kind == PlotKind::Scene || (view.kind == PlotKind::Lanes && view.rows.contains(&PlotKind::Scene));
+        let has_scene = !view.shows_a_step()
+            && (view.kind == PlotKind::Scene || (view.kind == PlotKind::Lanes && view.rows.contains(&PlotKind::Scene)));
         if has_scene && !lessons.is_presenting() {
             self.with_tools(session, actions, |tools, scene| tools.strip(ui, scene));
         }
@@ -143,7 +154,12 @@ impl Stage {
     fn plots(&mut self, ui: &mut Ui, id: &str, view: &View, shown: &Shown, actions: &mut Actions) {
         let Shown { session, lessons, .. } = *shown;
         self.curves.patience = Some(REFERENCE_MILLISECONDS);
-        let mut figure = plots::figure(session.runs(), view, &mut self.curves);
+        let held = self.held_range.take().map(|range| {
+            let mut held = view.clone();
+            held.zoom(PlotKind::Position, None, Some(range));
+            held
+        });
+        let mut figure = plots::figure(session.runs(), held.as_ref().unwrap_or(view), &mut self.curves);
         if !self.curves.is_complete() {
             ui.ctx().request_repaint();
         }
@@ -161,10 +177,10 @@ impl Stage {
         for column in &mut figure.columns {
             // Before the run, a verdict would spoil the prediction.
             if lessons.is_asking(session) || (session.step() == 0 && !view.reveal) {
-                column.readout.iter_mut().for_each(|readout| readout.trouble.clear());
+                column.readout.iter_mut().for_each(|readout| (readout.trouble, readout.verdict) = Default::default());
             }
             // A lesson and the inspector have their own account of the method.
-            if lessons.is_open() || session.inspecting {
+            if (lessons.is_open() && !view.shows_a_step()) || session.inspecting {
                 column.heading.iter_mut().for_each(|heading| heading.about.clear());
             }
         }
@@ -180,9 +196,16 @@ impl Stage {
             {
                 actions.edit_view(|view| view.switch_curve(key));
             }
+            if let Some(strip) = &panel.strip {
+                self.held_range = self.held_range.or(strip.dragged().then(|| panel.y_range()));
+                self.with_tools(session, actions, |tools, scene| tools.point_at_the_hung_mass(ui, scene, &panel));
+            }
             let field = plots::field::shown_by(kind, session.scenario().system());
             let start_at = |point| plots::field::start_at(kind, session.timeline().setup(), point);
             match (kind, panel.gesture) {
+                // A picture of one step keeps to that step, and has no other places to start from or go to.
+                (_, Some(Gesture::Click(_) | Gesture::ShiftClick(_))) if view.shows_a_step() => {}
+                (_, Some(Gesture::View { .. })) if view.is_inspected && !session.view.shows_a_step() => {}
                 (_, Some(Gesture::ShiftClick(point))) if let keys @ [_, ..] = &start_at(point)[..] => {
                     actions.edit(session.scenario(), |edit| {
                         edit.keep_with(keys.iter().map(|(key, value)| (key.as_str(), (*value).into())));

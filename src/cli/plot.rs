@@ -15,7 +15,7 @@ use crate::document::export::{self, Output};
 use crate::document::{FigureSettings, Origin};
 use crate::figure::{BYTE_ORDER_MARK, Figure, Format, Look, Size, StepMarks};
 use crate::formula;
-use crate::plots::{Family, PlotKind, Spacing, View, scene};
+use crate::plots::{Construction, Family, PlotKind, Spacing, View, scene};
 use crate::run::{Norm, Setup};
 use crate::scenario::{Scenario, limits};
 use crate::system::System;
@@ -64,6 +64,9 @@ pub(super) struct PlotArguments {
     /// In a phase plane, draw where each coordinate stands still
     #[arg(long)]
     nullclines: bool,
+    /// Draw how the step at --step is made, close up; with `all`, the local error of every step
+    #[arg(long, num_args = 0..=1, default_missing_value = "step", value_parser = one_of(Construction::ALL, Construction::id), ignore_case = true)]
+    construction: Option<Construction>,
     /// For convergence and work-precision: how one number is made of a run's errors [default: max]
     #[arg(long, value_parser = one_of(Norm::ALL, Norm::id), ignore_case = true)]
     norm: Option<Norm>,
@@ -253,6 +256,10 @@ impl PlotArguments {
         view.reveal |= self.reveal;
         view.theory |= self.theory;
         view.nullclines |= self.nullclines;
+        if let Some(construction) = self.construction {
+            view.construction = construction;
+            view.check_construction().map_err(|error| error.in_file("--construction"))?;
+        }
         view.own_scales |= self.own_scales;
         view.update_rules |= self.update_rules;
         view.columns = self.columns.map(|columns| columns as usize).or(view.columns);

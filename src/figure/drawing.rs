@@ -76,6 +76,17 @@ impl Drawing {
         Self { size, background, items, panels: Vec::new(), legend: Vec::new(), legend_box: None, pointers: Vec::new() }
     }
 
+    /// With each frame widened to take in its strip, for a plotting package that draws only inside its axes.
+    pub(super) fn with_strips_inside(mut self) -> Self {
+        for frame in self.panels.iter_mut().filter(|frame| frame.strip > 0.0) {
+            frame.rect.max[0] += frame.strip;
+            let ends = [frame.rect.min[0], frame.rect.max[0]];
+            frame.x = Mapping::new(frame.x.scale, ends.map(|end| frame.x.value(end)), ends);
+            frame.content.end = frame.beside.end;
+        }
+        self
+    }
+
     /// The characters that no font draws, each once.
     pub(crate) fn missing_characters(&self) -> Vec<char> {
         let mut missing = std::collections::BTreeSet::new();
@@ -112,6 +123,10 @@ pub(crate) struct Frame {
     pub(super) has_x_label: bool,
     /// How far a tick label may pass its sides.
     pub(super) overhang: f64,
+    /// The width of the strip on its right in which a mass hangs, or which is kept clear under one.
+    pub strip: f64,
+    /// The items of that mass, which follow those inside the frame.
+    pub beside: Range<usize>,
     /// The items inside the frame. They follow those of its border, grid, ticks and tick labels.
     pub content: Range<usize>,
     /// The first of those that is a label, or is behind one.

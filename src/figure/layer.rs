@@ -21,7 +21,7 @@ pub(crate) enum Layer {
     Guide(Guide),
     Region(Region),
     Mesh(Arc<Mesh>),
-    /// A vertical line at this x, with a dot where it meets each curve.
+    /// A dot on each curve at this x, and a vertical line there if the curves go on past it.
     Cursor(f64),
     /// Wrapped words inside the frame, without which it would mislead, such as "diverged at step 1019".
     Note(String, Ink),
@@ -137,6 +137,8 @@ pub(crate) struct Series {
     /// Which dash it has, where that means something. Otherwise the layout chooses.
     pub dash: Option<usize>,
     pub weight: Weight,
+    /// The value that it should have. What lies between the two is shaded.
+    pub baseline: Option<f64>,
 }
 
 impl Series {
@@ -159,6 +161,7 @@ impl Series {
             listing: Listing::Own,
             dash: None,
             weight: Weight::Usual,
+            baseline: None,
         }
     }
 
@@ -323,12 +326,18 @@ pub(crate) struct Arrow {
     pub to: Point,
     pub paint: Paint,
     pub label: String,
+    /// Of its line, in multiples of a curve's width. Its head grows with that.
+    pub width: f64,
 }
 
 impl Arrow {
     /// `label` may be empty.
     pub(crate) fn new(from: Point, to: Point, paint: impl Into<Paint>, label: impl Into<String>) -> Self {
-        Self { from, to, paint: paint.into(), label: label.into() }
+        Self { from, to, paint: paint.into(), label: label.into(), width: 1.0 }
+    }
+
+    pub(crate) fn width(self, width: f64) -> Self {
+        Self { width, ..self }
     }
 }
 

@@ -17,6 +17,7 @@ pub(crate) mod math;
 mod metrics;
 mod model;
 mod notation;
+pub(crate) mod outlines;
 mod pattern;
 mod points;
 mod region;
@@ -36,6 +37,8 @@ pub(crate) use drawing::{Drawing, Frame, Item, Rect, Stroke, Text};
 pub(crate) use hues::spare_hues;
 pub(crate) use illustration::Illustration;
 pub(crate) use ink::{Colour, Ink, Paint, Theme};
+#[cfg(test)]
+pub(crate) use layer::Outline;
 pub(crate) use layer::{
     Arrow, Dots, Face, Guide, Label, Layer, Length, Listing, Mesh, Pointer, Role, Series, Shape, Shown, Weight,
 };
@@ -44,7 +47,9 @@ pub(crate) use layout::lay_out;
 pub(crate) use layout::{MOST_ACROSS, lay_out_legibly};
 #[cfg(test)]
 pub(crate) use model::Heading;
-pub(crate) use model::{ColourBar, Column, Figure, LegendPlace, Panel, PanelId, Phrase, Readout, Row, StepMarks};
+pub(crate) use model::{
+    ColourBar, Column, Figure, HungMass, LegendPlace, Panel, PanelId, Phrase, Readout, Row, StepMarks,
+};
 pub(crate) use pattern::Marker;
 pub(crate) use points::{Point, Points};
 pub(crate) use region::{Region, ScalarField};

@@ -25,6 +25,8 @@ pub(crate) struct Figure {
     pub has_hints: bool,
     /// Its parts keep their places whatever the curves do, as they must where it is one of many frames.
     pub is_like_the_screen: bool,
+    /// Its ranges close in on the cursor, and move with it.
+    pub follows_the_cursor: bool,
     /// The colours that the user has chosen for some inks.
     pub colours: Vec<(Ink, [u8; 3])>,
     pub typography: super::Typography,
@@ -147,6 +149,10 @@ pub(crate) struct Heading {
 pub(crate) struct Readout {
     /// Each value with its caption.
     pub values: Vec<[String; 2]>,
+    /// As long a value as is to be expected, which the type is chosen for.
+    pub widest: String,
+    /// What the finished run shows, in a word or two. It takes the place of a lone value's caption.
+    pub verdict: String,
     /// What has gone wrong. Empty if nothing has.
     pub trouble: String,
     /// Whether the trouble is why the lane has stopped, so that the values are its last.
@@ -170,6 +176,21 @@ pub(crate) struct Panel {
     pub zoomed_out: bool,
     /// The key to the colours of its mesh or its curves. Lanes have the same one, which is drawn once, to the right of them.
     pub colour_bar: Option<ColourBar>,
+    /// The mass whose position it plots, to hang beside it.
+    pub mass: Option<HungMass>,
+}
+
+/// A mass at one moment, in the units of its plot.
+#[derive(Clone, Debug)]
+pub(crate) struct HungMass {
+    /// The head of its curve.
+    pub at: Point,
+    /// Where it should be.
+    pub truth: Option<f64>,
+    /// From the lowest point of the true motion to its highest.
+    pub swing: f64,
+    pub has_a_spring: bool,
+    pub ink: Ink,
 }
 
 /// A scale of colours, with the values that they stand for.
@@ -220,6 +241,14 @@ impl Figure {
     /// Whether the last row is one plot that runs under all the lanes.
     pub(crate) fn has_a_plot_under_all(&self) -> bool {
         self.columns.get(1).is_some_and(|second| second.panels.len() < self.rows.len())
+    }
+
+    /// Whether the y scale of a panel may change from one frame to the next, and so needs room for any tick labels.
+    pub(super) fn may_rescale(&self, panel: &Panel) -> bool {
+        let may_run_away = || panel.y.is_automatic() && panel.series().any(|series| series.runaway);
+        self.is_like_the_screen
+            && !panel.y.hidden
+            && (self.follows_the_cursor || panel.zoomed_out || (self.columns.len() > 1 && may_run_away()))
     }
 
     /// Whether the legend is about the last plot alone: the only one, or one under all the lanes.

@@ -68,11 +68,14 @@ pub(crate) fn lanes(count: usize, steps: usize, duration: f64, cursor: f64) -> F
             ink,
             if lane == 2 { "same as 1 − k·dt" } else { "" },
         );
-        let (drift, ratio, trouble) =
-            if lane == 0 { ("+180×", "78,000×", "unstable") } else { ("−24 %", "0.60×", "") };
-        let values =
-            [[drift, "worst drift so far"], [ratio, "the true energy, now"]].map(|pair| pair.map(String::from)).into();
-        Column { readout: Some(Readout { values, trouble: trouble.into(), has_stopped: false }), ..column }
+        let (ratio, trouble) = if lane == 0 { ("78,000×", "unstable") } else { ("0.60×", "") };
+        let values = vec![[ratio, "the true energy"].map(String::from)];
+        Column {
+            readout: Some(Readout {
+                values, trouble: trouble.into(), widest: "880,000×".into(), ..Readout::default()
+            }),
+            ..column
+        }
     };
     Figure::lanes(vec![Row::shared(0.35), Row::shared(1.2), Row::own_scales(1.0)], (0..count).map(column).collect())
 }

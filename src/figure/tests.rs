@@ -250,7 +250,7 @@ fn csv_is_exact_and_safe_in_a_spreadsheet() {
 fn values_that_would_crowd_a_narrow_column_stand_under_one_another_at_full_size() {
     let mut figure = plot([Series::line(vec![[0.0, 0.0], [1.0, 1.0]], Ink::Text)]);
     let values = ["−0.00033 %", "78,000×"].map(|value| [value.to_owned(), "so far".to_owned()]).into();
-    figure.columns[0].readout = Some(Readout { values, trouble: String::new(), has_stopped: false });
+    figure.columns[0].readout = Some(Readout { values, widest: "−0.00033 %".into(), ..Readout::default() });
     let [wide, narrow] = [1, 6].map(|count| {
         let drawing =
             window(&Figure { across: Some(count), columns: vec![figure.columns[0].clone(); count], ..figure.clone() });
@@ -268,8 +268,12 @@ fn a_long_cause_of_a_stop_is_shown_whole_in_a_narrow_column_and_the_plots_hold_s
     let [before, after] = ["", cause].map(|trouble| {
         let mut figure = plot([Series::line(vec![[0.0, 0.0], [1.0, 1.0]], Ink::Text)]);
         let values = vec![["78,000×".to_owned(), "the true energy".to_owned()]; 2];
-        figure.columns[0].readout =
-            Some(Readout { values, trouble: trouble.to_owned(), has_stopped: !trouble.is_empty() });
+        figure.columns[0].readout = Some(Readout {
+            values,
+            trouble: trouble.to_owned(),
+            has_stopped: !trouble.is_empty(),
+            ..Readout::default()
+        });
         window(&Figure { across: Some(6), columns: vec![figure.columns[0].clone(); 6], ..figure })
     });
     let words: Vec<&str> = texts(&after).iter().map(|text| text.text.as_str()).collect();

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use super::construction::{EveryStep, StepsAtTheCursor};
 use super::kind::Drawer;
 use super::sampling::{Sample, Sampling, Window};
 use super::theory::Theory;
-use super::{PlotKind, View};
+use super::{Construction, PlotKind, View};
 use crate::analysis::theory::Growth;
 use crate::base::progress::Budget;
 use crate::figure::{Dots, Phrase, Point, Points};
@@ -82,6 +83,8 @@ pub(crate) struct Curves {
     pub(super) frame: Option<[glam::DVec2; 2]>,
     pub(super) extent: Option<[glam::DVec2; 2]>,
     pub(super) nullclines: Option<super::nullclines::Found>,
+    pub(super) steps: Option<StepsAtTheCursor>,
+    pub(super) every_step: HashMap<PlotKind, EveryStep>,
 }
 
 impl Curves {
@@ -95,8 +98,10 @@ impl Curves {
                 ..Self::default()
             };
         }
+        let rows = view.shown_rows();
+        self.every_step.retain(|kind, _| view.construction == Construction::All && rows.contains(kind));
         let is_predicted = |row: &PlotKind| matches!(row.drawer(), Drawer::Predicted(_) | Drawer::PhaseArea);
-        if has_verdicts || view.theory || view.shown_rows().iter().any(is_predicted) {
+        if has_verdicts || view.theory || rows.iter().any(is_predicted) {
             self.theory.update(timeline.setup(), timeline.now().step());
         }
         let lanes_of = Some((axis, timeline.furthest().step(), timeline.focused().steps().clone()));
@@ -157,9 +162,11 @@ impl Curves {
         }
     }
 
-    /// False while the reference's curves are still coarse.
+    /// False while the reference's curves are still coarse, or local solutions are still missing.
     pub(crate) fn is_complete(&self) -> bool {
-        self.truth.is_complete() && self.true_formulas.as_ref().is_none_or(Sampling::is_complete)
+        self.truth.is_complete()
+            && self.every_step.values().all(EveryStep::is_complete)
+            && self.true_formulas.as_ref().is_none_or(Sampling::is_complete)
     }
 
     pub(super) fn character(&self, lane: usize) -> Character {

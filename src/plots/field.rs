@@ -10,7 +10,7 @@ use crate::figure::{Axis, Ink, Layer, Panel, Point, Points, Series, Shape};
 use crate::formula::greek;
 use crate::numerics::bounding_box;
 use crate::run::{Quantity, Setup};
-use crate::system::{Plane, System};
+use crate::system::{Dynamics, Plane, System};
 
 /// Marks across and up a lane's panel. An overlay is larger, and gets twice as many across.
 const MARKS: [u8; 2] = [11, 11];
@@ -66,6 +66,16 @@ fn marks([low, high]: [DVec2; 2], counts: [u8; 2], has_heads: bool, direction: i
         );
     }
     points
+}
+
+/// The slope field of one unknown in a frame, as a background.
+pub(super) fn faint_slopes(dynamics: &Dynamics, frame: [DVec2; 2]) -> Shape {
+    let direction = |point: DVec2| {
+        let mut slope = [0.0];
+        dynamics.slope(point.x, &[point.y], &mut slope);
+        DVec2::new(1.0, slope[0])
+    };
+    Shape::path(marks(frame, MARKS, false, direction), Ink::Muted.faded(0.25)).width(0.45)
 }
 
 /// The box that holds the curves, with a margin.

@@ -5,8 +5,8 @@ use super::kind::{Drawer, Predicted};
 use super::legend::{DESCRIPTIONS, READ_OUTS};
 use super::words::Note;
 use super::{
-    Comparison, Curves, Family, PlotKind, View, heading, ink, legend, phase, readout, runs, scene, step_size, theory,
-    time, timed,
+    Comparison, Curves, Family, Medium, PlotKind, View, construction, heading, hung, ink, legend, phase, readout, runs,
+    scene, step_size, theory, time, timed,
 };
 use crate::base::i18n::tr;
 use crate::base::progress::Budget;
@@ -54,7 +54,9 @@ impl<'a> Context<'a> {
         let scenario = timeline.scenario();
         let axis = view.axis(scenario.system());
         curves.update(timeline, axis, view, comparison.is_some() && !scenario.is_a_family());
-        let cursor = view.step.map(|_| timeline.now().time());
+        // Under whole curves, a cursor that has not set out would give each lane only its starting values.
+        let is_unused = view.reveal && timeline.now().step() == 0 && view.medium == Medium::Screen;
+        let cursor = view.step.filter(|_| !is_unused).map(|_| timeline.now().time());
         let now = if cursor.is_some() { timeline.now() } else { timeline.furthest() };
         let times = time::range(timeline, view, comparison.and_then(Comparison::end));
         let (is_overlaid, quantities) = (view.is_overlaid(scenario), super::quantity_inks(scenario, view));
@@ -204,7 +206,11 @@ impl<'a> Context<'a> {
         if view.is_a_plain_still() && (1..=MOST_STARTS).contains(&starts.len()) {
             panel.add(Series::scatter(starts, Ink::Text).dots(Dots::Rings).label(tr!(start_of_a_track)));
         }
+        construction::add_every_step(self, kind, lanes, &mut panel);
         self.view.adjust(kind, &mut panel);
+        if let (PlotKind::Position, &[lane]) = (kind, lanes) {
+            hung::add(self, lane, &mut panel);
+        }
         panel.summary(readout::summary(self, kind, lanes))
     }
 }
@@ -226,6 +232,12 @@ pub(crate) fn figure((timeline, comparison): (&Timeline, &Comparison), view: &Vi
     let no_others = Comparison::default();
     let comparison = if comparison.is_of(scenario) { comparison } else { &no_others };
     let mut context = Context::new(timeline, view, curves, Some(comparison));
+    if view.shows_a_step() {
+        let mut figure = construction::close_up(&mut context, kinds[0]);
+        figure.caption.extend(scenario.is_a_family().then(|| runs::note_on_the_first_run(scenario, tr!(construction))));
+        legend::finish(&mut figure, scenario, view);
+        return figure;
+    }
     let is_overlaid = context.is_overlaid;
     let lanes: Vec<usize> = (0..scenario.lanes().len()).collect();
     let row = |kind: &PlotKind| match kind.drawer() {
@@ -246,6 +258,9 @@ pub(crate) fn figure((timeline, comparison): (&Timeline, &Comparison), view: &Vi
     } else {
         side_by_side(&mut context, &kinds, rows)
     };
+    for (row, _) in figure.rows.iter_mut().zip(&figure.columns[0].panels).filter(|(_, panel)| panel.mass.is_some()) {
+        row.weight = hung::HEIGHT;
+    }
     if let Some(ending) = context.ending(0).filter(|_| context.is_of_one_lane()) {
         figure.columns[0].panels[0].add(Layer::Note(ending, ink(scenario, 0)));
     }
@@ -328,12 +343,12 @@ fn side_by_side(context: &mut Context, kinds: &[PlotKind], rows: Vec<Row>) -> Fi
         false => scene::panels(timeline, &view.scene),
     };
     let mut scenes = kinds.contains(&PlotKind::Scene).then(scenes).unwrap_or_default().into_iter();
-    // The drift if it is on show, or else the lowest plot that has a value.
+    // The drift if it is on show, in either form, or else the lowest plot that has a value.
     let timed = kinds
         .iter()
         .copied()
         .filter(|kind| kind.family() == Family::Timed)
-        .max_by_key(|&kind| (kind == PlotKind::Drift, kind != PlotKind::StepSize));
+        .max_by_key(|&kind| (matches!(kind, PlotKind::Drift | PlotKind::EnergyRatio), kind != PlotKind::StepSize));
     let has_many_values = timed == Some(PlotKind::Formula) && view.y.len() != 1;
     let shows = |part: &str| view.shows_read_outs() && !view.hides(part);
     let with_readout = (view.kind == PlotKind::Lanes || timed.is_some())

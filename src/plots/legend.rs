@@ -9,7 +9,8 @@ pub(super) const REFERENCE: &str = "reference";
 pub(crate) const READ_OUTS: &str = "read-outs";
 pub(crate) const DESCRIPTIONS: &str = "descriptions";
 pub(super) const EIGENVALUES: &str = "eigenvalues";
-pub(crate) const PARTS: [&str; 3] = [READ_OUTS, DESCRIPTIONS, EIGENVALUES];
+pub(super) const SPRING: &str = "spring";
+pub(crate) const PARTS: [&str; 4] = [READ_OUTS, DESCRIPTIONS, EIGENVALUES, SPRING];
 
 /// A lesson's markers call the reference `exact`, so that name does for its curve too.
 pub(super) fn is_the_reference(key: &str) -> bool {
@@ -41,7 +42,7 @@ pub(crate) fn key(scenario: &Scenario, view: &View, series: &Series) -> String {
 /// Takes out of a figure what would answer a question that is still open: verdicts, and what theory predicts.
 pub(crate) fn withhold_answers(figure: &mut Figure) {
     for column in &mut figure.columns {
-        column.readout.iter_mut().for_each(|readout| readout.trouble.clear());
+        column.readout.iter_mut().for_each(|readout| (readout.trouble, readout.verdict) = Default::default());
         column.heading.iter_mut().for_each(|heading| heading.about.clear());
     }
     for panel in figure.panels_mut() {

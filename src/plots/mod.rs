@@ -2,12 +2,14 @@
 
 #[cfg(feature = "gui")]
 mod carrying;
+mod construction;
 mod crowding;
 mod curves;
 pub(crate) mod field;
 mod formulas;
 mod heading;
 mod homework;
+mod hung;
 mod inks;
 mod inspection;
 mod kind;
@@ -28,12 +30,14 @@ mod tests;
 mod theory;
 mod time;
 mod timed;
+mod trend;
 mod view;
 mod wording;
 mod words;
 
 #[cfg(feature = "gui")]
 pub(crate) use carrying::is_another_system;
+pub(crate) use construction::Construction;
 pub(crate) use curves::Curves;
 
 pub(crate) use homework::{Marks, overlay};

@@ -3,25 +3,29 @@
 use super::kind::{Drawer, Recorded};
 use super::lanes::Context;
 use super::timed::{self, ROUND_OFF, TimedQuantity};
+use super::trend::Trend;
 use super::{PlotKind, View, formulas, legend, step_size, theory};
 use crate::analysis::theory::Growth;
 use crate::base::i18n::tr;
 use crate::base::text::number;
-use crate::figure::{Listing, Readout, Series};
+use crate::figure::{Listing, Point, Readout, Series};
 use crate::run::{Quantity, Timeline};
+
+/// A lane in trouble has blown up once it has gained so many times the energy that the system has.
+const BLOWN_UP: f64 = 10.0;
 
 /// A factor as it is read aloud: `0.60×`, `180×` or `78,000×`.
 fn factor_text(factor: f64) -> String {
     match factor {
-        1e6.. => "> 1,000,000×".to_owned(),
+        1e6.. => "> 10⁶×".to_owned(),
         999.5.. => {
             let whole = number::rounded(factor, 2) as u64;
-            if whole < 1_000_000 { format!("{},{:03}×", whole / 1000, whole % 1000) } else { "1,000,000×".to_owned() }
+            if whole < 1_000_000 { format!("{},{:03}×", whole / 1000, whole % 1000) } else { "10⁶×".to_owned() }
         }
         9.995.. => format!("{factor:.0}×"),
         0.1.. => format!("{factor:.2}×"),
         1e-4.. => format!("{}×", number::pretty(factor, 2)),
-        0.0.. => "< 0.0001×".to_owned(),
+        0.0.. => "< 10⁻⁴×".to_owned(),
         _ => format!("{}×", number::pretty(factor, 2)),
     }
 }
@@ -76,69 +80,64 @@ pub(super) fn value(context: &Context, kind: PlotKind, lane: usize) -> String {
     written(context.timeline, &quantity, context.rows[lane].quantity(quantity.recorded))
 }
 
-/// The recorded value of `recorded` that is furthest from 0 up to the cursor, and its place in the recording.
-fn worst(context: &Context, lane: usize, recorded: Quantity) -> (f64, Option<usize>) {
-    let recording = context.timeline.recording();
-    let so_far = recording.column(lane, recorded).iter().take(recording.count_through(lane, context.now.step()));
-    let now = (context.rows[lane].quantity(recorded), None);
-    so_far.enumerate().fold(now, |worst, (index, &value)| {
-        if value.abs() > worst.0.abs() || worst.0.is_nan() { (value, Some(index)) } else { worst }
-    })
-}
-
-/// The numbers under a lane, for the plot of `kind`.
-fn values(context: &Context, kind: PlotKind, lane: usize) -> Vec<[String; 2]> {
+/// The numbers under a lane for the plot of `kind`, and the longest that one of them is expected to be.
+fn values(context: &Context, kind: PlotKind, lane: usize) -> (Vec<[String; 2]>, String) {
     let setup = context.timeline.setup();
+    let any_number = |unit: &'static str| setup.scenario.system().amount("−8.888×10⁻⁸", unit);
     // A lane that has stopped has no value now.
-    let caption = |running: &str, quantity: &str| match context.rows[lane].has_stopped() {
+    let caption = |quantity: &str| match context.rows[lane].has_stopped() {
         true => tr!(last_quantity, quantity = quantity),
-        false => running.to_owned(),
+        false => tr!(quantity_now, quantity = quantity),
     };
     let named = match kind.drawer() {
-        Drawer::StepSize => return step_size::counts(context, lane),
+        Drawer::StepSize => return (step_size::counts(context, lane), "8888888".to_owned()),
         Drawer::Formula => formulas::values_now(context, kind, lane),
         Drawer::Recorded(Recorded::Position) => unknowns_now(context, lane),
         _ => Vec::new(),
     };
     if !named.is_empty() || kind.drawer() == Drawer::Formula {
-        let now = |[value, name]: [String; 2]| [value, caption(&tr!(quantity_now, quantity = name), &name)];
-        return named.into_iter().map(now).collect();
+        let unit = if named.len() == 1 { "m/s" } else { "" };
+        return (named.into_iter().map(|[value, name]| [value, caption(&name)]).collect(), any_number(unit));
     }
+    let value = value(context, kind, lane);
     let Drawer::Recorded(recorded) = kind.drawer() else {
-        return vec![[value(context, kind, lane), kind.title().to_lowercase()]];
+        return (vec![[value, kind.title().to_lowercase()]], any_number("J"));
     };
     let recorded = timed::in_place_of(recorded, setup);
-    let quantity = TimedQuantity::of(recorded, setup, context.axis);
-    let now = |running: &str, quantity: &str| [value(context, kind, lane), caption(running, quantity)];
-    match recorded {
-        Recorded::Drift => {
-            let (drift, index) = worst(context, lane, Quantity::Excess);
-            let second = if setup.scenario.system().puts_back() {
-                let recorded =
-                    index.map(|index| context.timeline.recording().column(lane, Quantity::WallEnergy)[index]);
-                let share = recorded.unwrap_or_else(|| context.rows[lane].quantity(Quantity::WallEnergy));
-                Some([written(context.timeline, &quantity, share), tr!(share_from_the_walls).to_owned()])
-            } else {
-                let has_a_ratio = timed::has_equilibrium(setup) && setup.reference.covered().is_some();
-                has_a_ratio
-                    .then(|| [value(context, PlotKind::EnergyRatio, lane), tr!(times_the_true_energy).to_owned()])
-            };
-            [[written(context.timeline, &quantity, drift), tr!(worst_drift_so_far).to_owned()]]
-                .into_iter()
-                .chain(second)
-                .collect()
-        }
-        Recorded::Error => {
-            let largest = written(context.timeline, &quantity, worst(context, lane, Quantity::Error).0);
-            vec![[largest, tr!(largest_error_so_far).to_owned()], now(tr!(error_now), tr!(error))]
-        }
-        Recorded::EnergyRatio => vec![[value(context, kind, lane), tr!(times_the_true_energy).to_owned()]],
-        Recorded::Energy => vec![now(tr!(energy_now), tr!(energy_axis))],
+    let widest = any_number(TimedQuantity::of(recorded, setup, context.axis).unit);
+    // Before the first step, no lane differs from the truth.
+    let difference = if context.now.step() == 0 { String::new() } else { value.clone() };
+    let (value, caption, widest) = match recorded {
+        Recorded::Drift => (difference, tr!(energy_drift).to_lowercase(), "−8.8×10⁻⁸ %".to_owned()),
+        Recorded::EnergyRatio => (difference, tr!(times_the_true_energy).to_owned(), "880,000×".to_owned()),
+        Recorded::Error => (difference, caption(tr!(error)), widest),
+        Recorded::Energy => (value, caption(tr!(energy_axis)), widest),
         Recorded::Position | Recorded::Velocity | Recorded::Momentum => {
-            let name = kind.title_for(setup.scenario.system()).to_lowercase();
-            vec![now(&tr!(quantity_now, quantity = name), &name)]
+            (value, caption(&kind.title_for(setup.scenario.system()).to_lowercase()), widest)
         }
-    }
+    };
+    (vec![[value, caption]], widest)
+}
+
+/// What the whole of a lane's curve of energy drift shows, once the cursor has come to its end.
+fn verdict(context: &Context, kind: PlotKind, lane: usize, is_in_trouble: bool) -> Option<String> {
+    let (setup, recording) = (context.timeline.setup(), context.timeline.recording());
+    let Drawer::Recorded(recorded) = kind.drawer() else { return None };
+    let has_ended = context.rows[lane].step() == setup.scenario.steps() && !context.rows[lane].has_stopped();
+    (has_ended && setup.scenario.steps() > 0 && !setup.reference.is_pending()).then_some(())?;
+    let curve = |quantity: Quantity, drift: &dyn Fn(f64) -> f64| -> Vec<Point> {
+        let values = recording.column(lane, quantity).iter().map(|&value| drift(value));
+        recording.column(lane, Quantity::Time).iter().zip(values).map(|(&t, drift)| [t, drift]).collect()
+    };
+    let (curve, height): (_, fn(f64) -> f64) = match timed::in_place_of(recorded, setup) {
+        Recorded::Drift => (curve(Quantity::Excess, &|excess| setup.drift(excess)), |drift| drift),
+        Recorded::EnergyRatio if setup.starting_energy > 0.0 => {
+            (curve(Quantity::Ratio, &|ratio| ratio - 1.0), f64::ln_1p)
+        }
+        _ => return None,
+    };
+    let has_blown_up = is_in_trouble && context.rows[lane].quantity(Quantity::Drift) >= BLOWN_UP;
+    if has_blown_up { Some(tr!(blows_up).to_owned()) } else { Trend::of(&curve, height).map(Trend::words) }
 }
 
 /// Whether what a lane follows has not moved in several steps, while the true one has.
@@ -158,11 +157,12 @@ pub(super) fn readout(context: &Context, kind: PlotKind, lane: usize) -> Readout
         None if is_frozen(context, lane) => tr!(frozen).to_owned(),
         None => context.curves.theory.trouble(lane, growth, context.timeline.scenario()).to_owned(),
     };
-    let mut values = values(context, kind, lane);
+    let (mut values, widest) = values(context, kind, lane);
+    let verdict = verdict(context, kind, lane, !trouble.is_empty()).unwrap_or_default();
     for [value, _] in values.iter_mut().filter(|_| context.rows[lane].never_moved()) {
         *value = "–".to_owned();
     }
-    Readout { values, trouble, has_stopped }
+    Readout { values, widest, verdict, trouble, has_stopped }
 }
 
 /// The step that the point `index` of a lane's series stands for, in this column's plot of `kind`: the method, the

@@ -16,13 +16,91 @@ fn builtin(name: &str) -> Scenario {
 }
 
 #[test]
-fn the_default_lanes_read_out_the_known_drifts() {
-    let figure = drawn(&builtin("oscillator"), &View::default());
-    let values =
-        |index: usize| figure.columns.iter().map(move |column| &*column.readout.as_ref().unwrap().values[index][0]);
-    assert_eq!(values(0).collect::<Vec<_>>(), ["+180×", "−24 %", "−23 %", "−7.9 %", "+0.13 %"]);
-    assert_eq!(values(1).collect::<Vec<_>>(), ["78,000×", "0.60×", "2.16×", "1.09×", "1.01×"]);
-    assert_eq!(troubles(&figure), ["unstable", "", "", "", ""]);
+fn the_opening_lanes_each_read_out_one_number_and_say_what_their_curves_show() {
+    let read = |name: &str, step: u64| {
+        let figure = drawn(&builtin(name), &View { step: Some(step), ..View::opening(&builtin(name)) });
+        let words = |column: &crate::figure::Column| {
+            let readout = column.readout.as_ref().unwrap();
+            let [[value, _]] = &readout.values[..] else { panic!() };
+            format!("{value} {}", readout.verdict).trim().to_owned()
+        };
+        figure.columns.iter().map(words).collect::<Vec<String>>()
+    };
+    let known = ["78,000× blows up", "0.60× loses energy", "2.16× gains energy", "1.09× wobbles", "1.01× within 3 %"];
+    assert_eq!(read("oscillator", 30), known);
+    assert_eq!(read("oscillator", 0), [""; 5]);
+    assert!(read("oscillator", 29).iter().all(|words| words.ends_with('×')));
+    // With no damping, a symplectic method neither gains nor loses.
+    assert!(read("undamped", u64::MAX)[1..4].iter().all(|words| !words.contains("energy")));
+    assert_eq!(troubles(&drawn(&builtin("oscillator"), &View::default())), ["unstable", "", "", "", ""]);
+}
+
+#[test]
+fn drift_takes_the_place_of_a_ratio_that_has_no_meaning() {
+    for (name, has_a_ratio) in [("oscillator", true), ("driven", false), ("free-fall", false), ("pendulum", false)] {
+        assert_eq!(View::opening(&builtin(name)).rows.contains(&PlotKind::EnergyRatio), has_a_ratio, "{name}");
+    }
+    let falling = builtin("oscillator").with("oscillator.stiffness", "0").unwrap().with("gravity", "1").unwrap();
+    assert!(drawn(&falling, &View::opening(&builtin("oscillator"))).columns[0].panels[1].y.percent);
+}
+
+#[test]
+fn each_mass_hangs_level_with_the_head_of_its_curve_and_shrinks_with_its_scale() {
+    let scenario = builtin("oscillator");
+    let bodies = |step: u64| {
+        let figure = drawn(&scenario, &View { step: Some(step), ..View::opening(&scenario) });
+        let drawing = crate::figure::lay_out(&figure, [1200.0, 700.0], &Style::new(Theme::Light, 14.0));
+        let body = |frame: &crate::figure::Frame| {
+            let crate::figure::Item::Area { rings, .. } = &drawing.items[frame.beside.end - 1] else { panic!() };
+            let [low, high] = crate::numerics::bounding_box(rings[0].iter().map(|&at| glam::DVec2::from(at))).unwrap();
+            (frame.y.value(low.y.midpoint(high.y)), high.y - low.y)
+        };
+        drawing.panels.iter().filter(|frame| frame.id.row == 0).map(body).collect::<Vec<(f64, f64)>>()
+    };
+    assert!(bodies(0).iter().all(|(x, size)| (x - 1.0).abs() < 1e-9 && *size == bodies(0)[0].1));
+    // Explicit Euler's step is the matrix [[1, dt], [−ω² dt, 1 − k dt]].
+    let omega_squared = std::f64::consts::TAU.powi(2);
+    let [x, _] = (0..30).fold([1.0, 0.0], |[x, v], _| [x + 0.1 * v, 0.8 * v - 0.1 * omega_squared * x]);
+    let end = bodies(30);
+    assert!((end[0].0 - x).abs() < 1e-6 && end[0].1 < 0.5 * end[1].1);
+}
+
+#[test]
+fn no_frame_moves_and_no_number_changes_its_size_as_a_run_plays() {
+    for name in ["oscillator", "undamped", "driven", "hanging", "free-fall", "decay", "stiff-decay", "pendulum"] {
+        let scenario = builtin(name);
+        let mut timeline = Timeline::new(&scenario);
+        timeline.run_ahead(Budget::UNLIMITED);
+        let mut curves = Curves::default();
+        let figures = [0, 1, 3, 10, 20, 30].map(|part| {
+            let step = scenario.steps() * part / 30;
+            timeline.seek(step, Budget::UNLIMITED);
+            figure(
+                (&timeline, &Default::default()),
+                &View { step: Some(step), ..View::opening(&scenario) },
+                &mut curves,
+            )
+        });
+        for size in [[374.0, 420.0], [820.0, 640.0], [1710.0, 950.0]] {
+            let drawings = figures
+                .each_ref()
+                .map(|figure| crate::figure::lay_out_legibly(figure, size, &Style::new(Theme::Light, 14.0)));
+            let places =
+                |drawing: &crate::figure::Drawing| Vec::from_iter(drawing.panels.iter().map(|frame| frame.rect));
+            assert!(drawings.iter().all(|drawing| places(drawing) == places(&drawings[0])), "{name} at {size:?}");
+            let values = figures.iter().zip(&drawings).flat_map(|(figure, drawing)| {
+                let is_a_value = |text: &str| {
+                    figure.columns.iter().any(|column| column.readout.as_ref().unwrap().values[0][0] == text)
+                };
+                drawing.items.iter().filter_map(move |item| match item {
+                    crate::figure::Item::Text(text) if text.font.bold && is_a_value(&text.text) => Some(text.font.size),
+                    _ => None,
+                })
+            });
+            let sizes: Vec<f64> = values.collect();
+            assert!(sizes.iter().all(|size| *size == sizes[0]), "{name} at {size:?}: {sizes:?}");
+        }
+    }
 }
 
 fn troubles(figure: &Figure) -> Vec<&str> {

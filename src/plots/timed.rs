@@ -3,11 +3,11 @@
 use super::inks::OneOfSeveral;
 use super::kind::Recorded;
 use super::lanes::Context;
-use super::{PlotKind, View, wording};
+use super::{Medium, PlotKind, View, wording};
 use crate::base::i18n::tr;
 use crate::figure::{Axis, Guide, Ink, Layer, Panel, Points, Row, Scale, Series, ZoomLimit};
 use crate::run::{Quantity, Recording, Setup};
-use crate::system::Reading;
+use crate::system::{Reading, System};
 
 /// Drift below this is round-off, and is drawn flat.
 pub(super) const ROUND_OFF: f64 = 1e-12;
@@ -42,8 +42,10 @@ impl TimedQuantity {
 }
 
 /// Without an energy, error takes the place of drift. With nothing to trust as the true energy, plain energy does.
+/// Drift takes the place of a ratio that has no meaning.
 pub(super) fn in_place_of(kind: Recorded, setup: &Setup) -> Recorded {
     match kind {
+        Recorded::EnergyRatio if unavailable(kind, setup).is_some() => in_place_of(Recorded::Drift, setup),
         Recorded::Drift if !setup.scenario.system().has_energy => Recorded::Error,
         Recorded::Drift if setup.has_only_a_rough_balance() => Recorded::Energy,
         _ => kind,
@@ -53,6 +55,12 @@ pub(super) fn in_place_of(kind: Recorded, setup: &Setup) -> Recorded {
 /// Whether energy is measured from a static equilibrium, so that it is never negative.
 pub(super) fn has_equilibrium(setup: &Setup) -> bool {
     setup.reference.start().dynamics.equilibrium().is_some()
+}
+
+/// Whether a system starts with some energy above that of rest, so that a lane's can be divided by the true one.
+pub(super) fn suits_a_ratio(system: &System) -> bool {
+    let start = system.start();
+    system.contact.is_none() && start.dynamics.equilibrium().is_some() && start.read().energy > 0.0
 }
 
 /// Whether a system with no reference is damped, and nothing can give it energy.
@@ -149,6 +157,10 @@ pub(super) fn panel(context: &mut Context, key: PlotKind, kind: Recorded, lanes:
     if let Some(reason) = unavailable(kind, setup) {
         return panel.with(Layer::Note(reason.to_owned(), Ink::Muted));
     }
+    let is_against_the_truth = matches!(kind, Recorded::Drift | Recorded::EnergyRatio | Recorded::Error);
+    if is_against_the_truth && setup.reference.is_pending() {
+        panel.add(Layer::Note(tr!(working_out_the_true_solution).to_owned(), Ink::Muted));
+    }
     let has_true_curve = quantity.recorded.in_reading(&Reading::default()).is_some();
     if has_true_curve && setup.reference.covered().is_some() {
         let points =
@@ -181,7 +193,12 @@ pub(super) fn panel(context: &mut Context, key: PlotKind, kind: Recorded, lanes:
         let runaway = character.runaway
             && (!(overlaid && is_logarithmic) || character.peak_drift > 1e6 || context.rows[lane].has_stopped());
         let points = context.curves.lane(lane, key, || curve(quantity.recorded));
-        let series = context.series(lane, points).runaway(runaway);
+        let baseline = match kind {
+            _ if context.view.is_a_plain_still() || lanes.len() > 1 || context.is_of_a_family() => None,
+            Recorded::Drift => Some(0.0),
+            _ => (kind == Recorded::EnergyRatio).then_some(1.0),
+        };
+        let series = Series { baseline, ..context.series(lane, points).runaway(runaway) };
         if kind == Recorded::Drift && setup.scenario.system().puts_back() {
             let paint = if overlaid { series.paint } else { Ink::Muted.into() };
             // No lane has a curve of the kind `Lanes`, so that key is free for this one.
@@ -198,7 +215,12 @@ pub(super) fn panel(context: &mut Context, key: PlotKind, kind: Recorded, lanes:
 }
 
 fn y_axis(context: &Context, kind: Recorded, quantity: &TimedQuantity) -> Axis {
-    let axis = Axis::new(&quantity.label);
+    let is_on_show = !context.view.is_a_plain_still() && context.view.medium != Medium::Table;
+    let axis = Axis::new(if kind == Recorded::EnergyRatio && is_on_show {
+        tr!(energy_drift_as_a_ratio)
+    } else {
+        &quantity.label
+    });
     let scenario = context.timeline.scenario();
     let any = |quantity: Quantity, test: fn(f64) -> bool| {
         (0..context.rows.len()).any(|lane| context.timeline.focused().column(lane, quantity).iter().copied().any(test))

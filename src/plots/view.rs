@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::inspection::Inspection;
 use super::kind::Drawer;
 use super::legend::EIGENVALUES;
-use super::{Family, PlotKind, Words, formulas, scene};
+use super::{Construction, Family, PlotKind, Words, formulas, hung, scene, timed};
 use crate::base::error::Result;
 use crate::base::i18n::tr;
 use crate::figure::{Axis, Panel, Scale, StepMarks};
@@ -49,7 +49,12 @@ pub(crate) struct View {
     pub y: Vec<String>,
     /// Draws where each coordinate of a phase plane stands still.
     pub nullclines: bool,
+    /// Draws how steps are made.
+    pub construction: Construction,
     pub inspector: Inspection,
+    /// It is the picture of the inspector's step.
+    #[serde(skip)]
+    pub is_inspected: bool,
     /// The time steps and the norm of a study of errors. With neither, the study chooses its own steps and span.
     pub dt: Vec<f64>,
     pub norm: Option<Norm>,
@@ -128,7 +133,9 @@ impl Default for View {
             x: String::new(),
             y: Vec::new(),
             nullclines: false,
+            construction: Construction::None,
             inspector: Inspection::default(),
+            is_inspected: false,
             dt: Vec::new(),
             norm: None,
             words: Words::default(),
@@ -142,6 +149,12 @@ impl View {
     /// What the window first shows of a scenario.
     pub(crate) fn opening(scenario: &Scenario) -> Self {
         let mut rows = scene::opening_rows(scenario.system());
+        if hung::does_for_a_scene(scenario) {
+            rows.retain(|&row| row != PlotKind::Scene);
+        }
+        for row in rows.iter_mut().filter(|row| **row == PlotKind::Drift && timed::suits_a_ratio(scenario.system())) {
+            *row = PlotKind::EnergyRatio;
+        }
         rows.retain(|&row| !scenario.is_a_family() || super::runs::is_comparable(row, scenario));
         Self { rows, ..Self::default() }
     }
@@ -186,6 +199,7 @@ impl View {
             )
         };
         let is_usual = || match self.kind {
+            _ if self.shows_a_step() => false,
             // A family has the colours, unless its one key is along x.
             kind if scenario.is_a_family() && kind.family() != Family::Study => {
                 self.plots_outcomes_in(self.kind) && scenario.variations().len() == 1 && self.y.len() == 1
@@ -207,7 +221,7 @@ impl View {
             }
             kind => kind.family() == Family::Timed && kind != PlotKind::ShadowEnergy,
         };
-        self.kind != PlotKind::Scene && self.overlay.unwrap_or_else(is_usual)
+        (self.kind != PlotKind::Scene || self.shows_a_step()) && self.overlay.unwrap_or_else(is_usual)
     }
 
     /// For a kind that is picked from a list. A study of errors then comes with its table.
@@ -249,7 +263,10 @@ impl View {
 
     /// The kind of each row of the figure. Never empty. Scenes cannot be overlaid.
     pub(crate) fn shown_rows(&self) -> Vec<PlotKind> {
-        if self.kind != PlotKind::Lanes {
+        if self.shows_a_step() {
+            let asked = if self.kind == PlotKind::Lanes { &self.rows[..] } else { std::slice::from_ref(&self.kind) };
+            return vec![Self::row_of_the_step(asked)];
+        } else if self.kind != PlotKind::Lanes {
             return vec![self.drawn_as(self.kind)];
         }
         let mut rows: Vec<PlotKind> = Vec::new();
@@ -336,7 +353,8 @@ impl View {
             }
         }
         if kind.family() == Family::Timed {
-            announce_scale(panel, !self.is_a_plain_still());
+            // That of the ratio is plain from its ticks.
+            announce_scale(panel, !self.is_a_plain_still() && kind != PlotKind::EnergyRatio);
         }
     }
 }

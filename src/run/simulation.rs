@@ -13,6 +13,7 @@ use super::{Lane, OwnStep, Row, Setup, StepTrace};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::scenario::{LaneSpec, Scenario};
+use crate::system::Snapshot;
 
 /// Particle and spring steps in a batch above which lanes are worth a thread each.
 const THREAD_WORK: u64 = 5000;
@@ -153,6 +154,19 @@ impl Simulation {
             jobs.for_each(advance);
         }
         self.step = target;
+    }
+
+    /// Takes one step of the grid, and shows `watcher` each lane, by its number, at the end of each of its own steps.
+    pub(crate) fn step_watched(&mut self, watcher: &mut dyn FnMut(usize, Snapshot)) {
+        self.step += 1;
+        for (index, (lane, spec)) in self.lanes.iter_mut().zip(self.setup.scenario.lanes()).enumerate() {
+            let mut own = |seen: Seen| {
+                if let Seen::Step { t, lane, .. } = seen {
+                    watcher(index, lane.snapshot(t));
+                }
+            };
+            lane.advance_watched(&self.setup, spec, self.step, None, Some(&mut own));
+        }
     }
 
     /// Each lane's row at this step, or at its last finite one if it has stopped.

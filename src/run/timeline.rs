@@ -150,6 +150,13 @@ impl Timeline {
         })
     }
 
+    /// A copy of the run at a step that it has passed.
+    pub(crate) fn replayed_to(&self, step: u64) -> Simulation {
+        let mut simulation = self.checkpoints.at_or_before(step).clone();
+        simulation.advance_to(step);
+        simulation
+    }
+
     /// The step that another thread is taking the cursor to.
     pub(crate) fn step_under_way(&self) -> Option<u64> {
         if self.behind.is_some() { &self.background } else { &self.frontier.background }.target()

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::stages::value_of;
+use super::roles::value_of;
 use super::term::{Expression, Notation, Written};
 use super::{Line, Terms};
 use crate::base::i18n::tr;
@@ -69,7 +69,7 @@ impl<'a> EquationTerms<'a> {
         };
         let is_slope = || {
             self.step.traces[index].lines.iter().any(|line| {
-                line.result.name == name && matches!(line.work, Work::Call { damped: true, .. } | Work::Stage)
+                line.result.name == name && matches!(line.work, Work::Call { damped: true, .. } | Work::Stage { .. })
             })
         };
         let stem = match letter {
@@ -155,7 +155,7 @@ impl<'a> EquationTerms<'a> {
             (_, Some(variable), _) => match self.state_in(row) {
                 Some(state) => own(
                     name,
-                    StateRef { t: value_of(t), dynamics: &self.step.before.dynamics, state: &state }.value(variable),
+                    StateRef { t: value_of(t, 0), dynamics: &self.step.before.dynamics, state: &state }.value(variable),
                     false,
                 ),
                 None => own(name, f64::NAN, true),
@@ -243,9 +243,8 @@ impl Terms for EquationTerms<'_> {
         self.quantity(value, index, false)
     }
 
-    fn labels(&self, name: &str, index: usize) -> [String; 2] {
-        let plain = self.renamed(name, index).plain;
-        [greek::pretty(&plain), super::summary::for_reading(&plain)]
+    fn label(&self, name: &str, index: usize) -> String {
+        greek::pretty(&self.renamed(name, index).plain)
     }
 
     fn formulas(&self, row: usize, index: usize) -> (Vec<Expression>, Vec<Line>) {
@@ -265,7 +264,7 @@ impl Terms for EquationTerms<'_> {
             Work::Solve { arguments: [_, from, t, _, h] } | Work::SolveFirstOrder { arguments: [from, t, h] } => {
                 Some(self.term(from, index) + self.rate(row, index, t, true) * self.term(h, index))
             }
-            Work::WithoutSprings { .. } | Work::Projection { .. } | Work::Stage | Work::Recall => None,
+            Work::WithoutSprings { .. } | Work::Projection { .. } | Work::Stage { .. } | Work::Recall => None,
         };
         (formula.into_iter().collect(), parts)
     }

@@ -8,7 +8,8 @@ mod forces;
 mod line;
 mod notes;
 mod particles;
-mod stages;
+mod roles;
+mod slopes;
 mod summary;
 mod term;
 #[cfg(test)]
@@ -19,7 +20,7 @@ use std::ops::Range;
 
 pub(crate) use compare::{Pair, side_by_side};
 pub(crate) use line::Line;
-pub(crate) use stages::{PhaseState, StageArrow};
+pub(crate) use slopes::{Slope, slopes};
 pub(crate) use summary::update_rule;
 pub(crate) use term::{Written, symbol_as_tex};
 
@@ -32,8 +33,6 @@ use crate::run::{Simulation, StepTrace, error};
 use crate::scenario::Scenario;
 use crate::system::{Dynamics, ErrorOver, Snapshot, State, System, Vector};
 
-/// The true motion across the step is drawn in this many pieces.
-const PIECES: u8 = 48;
 /// A true change of energy below this part of the energy is the reference's own round-off.
 const ENERGY_NOISE: f64 = 1e-12;
 
@@ -43,7 +42,7 @@ trait Terms {
     /// The traces whose lines are shown.
     fn shown(&self) -> Range<usize>;
 
-    /// The coordinates that the picture and the outcome are about, and the names of their position and velocity.
+    /// The coordinates that the outcome is about, and the names of their position and velocity.
     fn followed(&self) -> (Range<usize>, [String; 2]);
 
     /// What the step starts from.
@@ -51,8 +50,8 @@ trait Terms {
 
     fn name(&self, value: &TracedValue, index: usize) -> Expression;
 
-    /// A method's name for a value, as it stands in a sentence, and as it stands on an arrow.
-    fn labels(&self, name: &str, index: usize) -> [String; 2];
+    /// A method's name for a value, as it stands in a sentence.
+    fn label(&self, name: &str, index: usize) -> String;
 
     /// The formulas of a line, from the most general on, and the lines that work out their symbols.
     fn formulas(&self, row: usize, index: usize) -> (Vec<Expression>, Vec<Line>);
@@ -94,7 +93,8 @@ pub(crate) struct Explanation {
     /// What the step starts from: a name and a result each.
     pub given: Vec<Line>,
     pub lines: Vec<Line>,
-    pub stages: Vec<StageArrow>,
+    /// For each line of the trace, how many of the `lines` are written once it is done.
+    written_by: Vec<usize>,
     system: System,
     step: StepTrace,
     /// The true motion from the same start, walls aside, if it can be had.
@@ -140,8 +140,7 @@ impl Explanation {
             }
         };
         let (followed, names) = terms.followed();
-        let is_first_order = system.coordinates[followed.start].velocity_name.is_none();
-        let (mut lines, stages) = lines(&*terms, &step, is_first_order, notation);
+        let (mut lines, written_by) = lines(&*terms, &step, notation);
         own.iter().for_each(|own| trials::credit_the_first_slope(own, simulation, &mut lines));
         let given = terms.given().iter().map(|term| Line::new(notation, term, &[], None)).collect();
         let mut notes = notes::notes(simulation, lane, &step, &*terms, notation);
@@ -155,16 +154,24 @@ impl Explanation {
         }
         let trials = own.map(|own| trials::notes(&own, simulation, lane, digits)).unwrap_or_default();
         let exact = if reference.has_balance() { None } else { Segment::across_a_step(&step.before, step.after.t) };
-        Ok(Self { notes, trials, given, lines, stages, system, step, exact, followed, names, global_error, notation })
+        Ok(Self {
+            notes,
+            trials,
+            given,
+            lines,
+            written_by,
+            system,
+            step,
+            exact,
+            followed,
+            names,
+            global_error,
+            notation,
+        })
     }
 
     fn is_first_order(&self) -> bool {
         self.system.coordinates[self.followed.start].velocity_name.is_none()
-    }
-
-    /// The names of the two parts of a [`PhaseState`]. What has no velocity is drawn against time.
-    pub(crate) fn axes(&self) -> [String; 2] {
-        if self.is_first_order() { ["t".to_owned(), self.names[0].clone()] } else { self.names.clone() }
     }
 
     /// The position and the velocity of what is followed.
@@ -175,23 +182,6 @@ impl Explanation {
             motion[1][axis] = at.state.v[coordinate.entry];
         }
         motion
-    }
-
-    fn point(&self, at: &Snapshot) -> PhaseState {
-        let [x, v] = self.motion(at);
-        if self.is_first_order() { [Vector::X * at.t, x] } else { [x, v] }
-    }
-
-    /// Where the method starts and ends.
-    pub(crate) fn ends(&self) -> [PhaseState; 2] {
-        [self.point(&self.step.before), self.point(&self.step.after)]
-    }
-
-    /// The true motion from the same start for the same time, walls aside. Empty with no reference.
-    pub(crate) fn exact_path(&self) -> Vec<PhaseState> {
-        let (t, dt) = (self.step.before.t, self.step.after.t - self.step.before.t);
-        let times = (0..=PIECES).map(|piece| t + dt * (f64::from(piece) / f64::from(PIECES)));
-        times.filter_map(|t| Some(self.point(&self.exact.as_ref()?.at(t)))).collect()
     }
 
     /// How good the step was, as names and values with units, written by `number`. Every lane has
@@ -235,29 +225,30 @@ impl Explanation {
     }
 }
 
-/// The lines, operation by operation, and the arrows that they complete.
-fn lines(
-    terms: &dyn Terms,
-    step: &StepTrace,
-    is_first_order: bool,
-    notation: Notation,
-) -> (Vec<Line>, Vec<StageArrow>) {
-    let followed = terms.followed().0.start;
-    let trace = &step.traces[followed];
+/// For the lanes that the inspector sets side by side, with so many of its rows worked out: how many lines of each one's
+/// trace are done. That is `None` for a lane whose step is complete.
+pub(crate) fn lines_done(simulation: &Simulation, lanes: &[usize], rows: usize) -> Vec<Option<usize>> {
+    let steps: Vec<Option<Explanation>> =
+        lanes.iter().map(|&lane| Explanation::for_the_window(simulation, lane, 3).ok()).collect();
+    let lines = |side: usize| steps.get(side).and_then(Option::as_ref).map_or(&[][..], |step| &step.lines);
+    let pairs = side_by_side(lines(0), lines(1));
+    let done = |(side, step): (usize, &Option<Explanation>)| {
+        let written = pairs.iter().take(rows).filter(|pair| pair.lines[side].is_some()).count();
+        let step = step.as_ref().filter(|step| written < step.lines.len())?;
+        Some(step.written_by.partition_point(|&count| count <= written))
+    };
+    steps.iter().enumerate().map(done).collect()
+}
+
+/// The lines, operation by operation, and how many there are after each.
+fn lines(terms: &dyn Terms, step: &StepTrace, notation: Notation) -> (Vec<Line>, Vec<usize>) {
     let mut lines = Vec::new();
-    let mut last_line_of = Vec::new();
-    for row in 0..trace.lines.len() {
+    let mut counts = Vec::new();
+    for row in 0..step.traces[terms.followed().0.start].lines.len() {
         lines.extend(terms.shown().filter_map(|index| line(terms, step, row, index, notation)));
-        last_line_of.push(lines.len().saturating_sub(1));
+        counts.push(lines.len());
     }
-    let mut arrows = if is_first_order { stages::against_time(trace) } else { stages::stages(trace) };
-    for arrow in &mut arrows {
-        let labels =
-            arrow.label.split(", ").map(|name| terms.labels(name, followed)).map(|[_, on_an_arrow]| on_an_arrow);
-        arrow.label = labels.collect::<Vec<String>>().join(", ");
-        arrow.line = last_line_of[arrow.line];
-    }
-    (lines, arrows)
+    (lines, counts)
 }
 
 /// `None` for the velocity of an unknown that has none, and for a number that an earlier trace has shown.
@@ -270,9 +261,9 @@ fn line(terms: &dyn Terms, step: &StepTrace, row: usize, index: usize, notation:
         Work::Formula(_) => return Some(Line { beside: terms.beside(&traced.result, &line), ..line }),
         Work::Call { .. } => return Some(Line { parts, ..line }),
         Work::Solve { .. } | Work::SolveFirstOrder { .. } => {
-            tr!(an_equation_for_name, name = terms.labels(&traced.result.name, index)[0])
+            tr!(an_equation_for_name, name = terms.label(&traced.result.name, index))
         }
-        Work::Stage => tr!(solved_with_the_other_stages).to_owned(),
+        Work::Stage { .. } => tr!(solved_with_the_other_stages).to_owned(),
         Work::WithoutSprings { .. } => tr!(every_force_but_the_springs).to_owned(),
         Work::Projection { iterations, .. } => tr!(springs_are_projected, n = iterations),
         Work::Recall => tr!(reused_from_the_step_before).to_owned(),

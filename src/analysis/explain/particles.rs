@@ -44,8 +44,8 @@ impl Terms for ParticleTerms<'_> {
         Expression::Name(value.clone())
     }
 
-    fn labels(&self, name: &str, _: usize) -> [String; 2] {
-        [self.notation.name(name), self.notation.name(name)]
+    fn label(&self, name: &str, _: usize) -> String {
+        self.notation.name(name)
     }
 
     fn formulas(&self, row: usize, _: usize) -> (Vec<Expression>, Vec<Line>) {
@@ -72,7 +72,7 @@ impl Terms for ParticleTerms<'_> {
             Work::Projection { predicted, .. } => {
                 forces.projection(predicted.into(), Expression::scalar("dt", self.trace.dt)).into_iter().collect()
             }
-            Work::SolveFirstOrder { .. } | Work::Stage | Work::Recall => Vec::new(),
+            Work::SolveFirstOrder { .. } | Work::Stage { .. } | Work::Recall => Vec::new(),
         };
         (formulas, Vec::new())
     }

@@ -66,8 +66,6 @@ fn errors_and_energy_follow_from_the_known_first_step() {
     for ((name, value), expected) in step.outcome(number::ascii).into_iter().zip(expected) {
         assert_eq!(value.unwrap().split(' ').next().unwrap(), number::ascii(expected, 6), "{name}");
     }
-    let [x, v] = *step.exact_path().last().unwrap();
-    assert!((x.x - exact[0]).abs() + (v.x - exact[1]).abs() < 1e-10);
 }
 
 #[test]
@@ -84,7 +82,7 @@ fn every_printed_sum_gives_its_result_and_can_be_typeset() {
     let methods: Vec<&str> = Builtin::ALL.iter().map(|method| method.id()).collect();
     for (name, settings) in systems {
         let simulation = at_step(name, &[settings, &[("steps", "3")]].concat(), &methods.join(","), 2);
-        for (lane, method) in methods.iter().enumerate() {
+        for lane in 0..methods.len() {
             let step = Explanation::new(&simulation, lane, 14).unwrap();
             for line in step.lines.iter().flat_map(|line| line.parts.iter().chain(&line.beside).chain([line])) {
                 assert!(
@@ -105,24 +103,8 @@ fn every_printed_sum_gives_its_result_and_can_be_typeset() {
                     assert!((found - printed).abs() < 1e-7 * (1.0 + printed.abs()), "{name}: {}", line.plain());
                 }
             }
-            let path_end = step.stages.iter().rfind(|stage| !stage.is_slope).unwrap().to;
-            assert_eq!(path_end, step.ends()[1], "{method}");
         }
     }
-}
-
-#[test]
-fn the_path_has_the_shape_that_textbooks_draw() {
-    let moves =
-        |method| -> Vec<StageArrow> { first_step(method).stages.into_iter().filter(|stage| !stage.is_slope).collect() };
-    let labels = |method| moves(method).into_iter().map(|stage| stage.label).collect::<Vec<_>>();
-    assert_eq!(labels("explicit-euler"), ["x', v'"]);
-    assert_eq!(labels("semi-implicit-euler"), ["v'", "x'"]);
-    assert_eq!(labels("verlet"), ["v½", "x'", "v'"]);
-    assert_eq!(labels("rk4"), ["x₂, v₂", "x₃, v₃", "x₄, v₄", "x', v'"]);
-    assert!(moves("rk4").iter().all(|stage| stage.from == [Vector::X, Vector::ZERO]));
-    let yoshida = moves("yoshida4");
-    assert!(yoshida.len() == 9 && yoshida.windows(2).all(|pair| pair[0].to == pair[1].from));
 }
 
 #[test]
@@ -194,6 +176,5 @@ fn rules_are_explained_like_any_method() {
                 [line.numbers.as_ref().unwrap_or(&line.result), &line.result].map(|side| by_hand(&side.plain, 0));
             assert!((sum - result).abs() < 1e-9, "{}: {}", rule.id, line.plain());
         }
-        assert_eq!(step.stages.iter().rfind(|stage| !stage.is_slope).unwrap().to, step.ends()[1], "{}", rule.id);
     }
 }

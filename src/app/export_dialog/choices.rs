@@ -155,10 +155,15 @@ impl ExportDialog {
                     (true, _) => &mut own.x_range,
                     (false, _) => &mut own.y_range,
                 };
-                let shown = range.map(|ends| ends.map(|end| number::ascii(end, 4)).join(":")).unwrap_or_default();
+                // A range is typed in the units that its axis shows.
+                let is_in_percent = panel.is_some_and(|panel| if is_across { &panel.x } else { &panel.y }.percent);
+                let (times, unit) = if is_in_percent { (100.0, "%") } else { (1.0, "") };
+                let written = |end: f64| format!("{}{unit}", number::ascii(times * end, 4));
+                let shown = range.map(|ends| ends.map(written).join(":")).unwrap_or_default();
                 if let Some(typed) = typed_field(ui, Id::unique(("range", kind, is_across)), &name, &shown, 76.0) {
+                    let typed = if is_in_percent { typed.replace(['%', '％'], "") } else { typed };
                     match Some(typed.trim()).filter(|text| !text.is_empty()).map(formula::number::range).transpose() {
-                        Ok(typed) => *range = typed,
+                        Ok(typed) => *range = typed.map(|ends| ends.map(|end| end / times)),
                         Err(error) => actions.push(Action::Tell(error.to_string())),
                     }
                 }

@@ -22,8 +22,7 @@ fn it_shows_the_command_for_what_is_on_screen() {
     window.app().session.view.time = Some([0.0, 1.5]);
     window.click("Export…");
     window.click("SVG");
-    let command =
-        "plot oscillator --set damping=3 --rows 'scene,position,drift' --x-range time=0:1.5 --out oscillator-lanes.svg";
+    let command = "plot oscillator --set damping=3 --rows 'position,energy-ratio' --x-range time=0:1.5 --out oscillator-lanes.svg";
     assert!(window.shows(command));
 }
 

@@ -19,8 +19,6 @@ const MOST_TURNS: usize = 300;
 
 pub(super) struct PanelPlot<'a> {
     pub id: Id,
-    /// Plots against time that share this share the pointer's line.
-    pub group: Id,
     pub panel: &'a Panel,
     pub frame: &'a Frame,
     /// The top left corner of the page.
@@ -131,7 +129,7 @@ impl<'a> PanelPlot<'a> {
             }
             HoverPosition::Elsewhere { .. } => None,
         };
-        let mut plot = Plot::new(self.id)
+        let plot = Plot::new(self.id)
             .id(self.id)
             .width(area.width())
             .height(area.height())
@@ -142,7 +140,8 @@ impl<'a> PanelPlot<'a> {
             .show_grid(false)
             .show_background(false)
             .show_y(!against_time)
-            .cursor_color(ui.visuals().weak_text_color().gamma_multiply(0.6))
+            // A line through the pointer would look like a part of the plot.
+            .cursor_color(Color32::TRANSPARENT)
             .label_formatter(describe)
             .sense(if self.can_move { Sense::click_and_drag() } else { Sense::click() })
             .allow_zoom(self.can_move)
@@ -150,9 +149,6 @@ impl<'a> PanelPlot<'a> {
             .allow_double_click_reset(false)
             .allow_drag([true, !against_time || panel.y.min.is_some() || panel.y.max.is_some()])
             .boxed_zoom_pointer_button(PointerButton::Secondary);
-        if against_time {
-            plot = plot.link_cursor(self.group.with(&panel.x.label), [true, false]);
-        }
         let wheel = if self.can_move { ui.input(|input| input.smooth_scroll_delta.y) } else { 0.0 };
         let mut inside = ui.new_child(UiBuilder::new().id_salt(self.id).max_rect(area));
         inside.style_mut().interaction.interact_radius = REACH;

@@ -2,7 +2,6 @@
 
 mod lines;
 mod outcome;
-mod plane;
 mod sheet;
 mod source;
 mod steps;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::analysis::explain::{self, Explanation, Pair, PhaseState};
+use crate::analysis::explain::{self, Explanation, Pair};
 use crate::base::i18n::Lang;
 use crate::figure::Ink;
 use crate::run::{Setup, Simulation};
@@ -21,7 +21,6 @@ pub(super) struct Side {
     pub name: String,
     pub ink: Ink,
     pub step: Explanation,
-    pub exact: Vec<PhaseState>,
 }
 
 /// What is on show, kept until the step or a choice changes.
@@ -48,7 +47,7 @@ impl ExplainedStep {
                         .iter_mut()
                         .chain(&mut step.trials)
                         .for_each(|note| *note = scenario.symbols().rename(note));
-                    sides.push(Side { name, ink, exact: step.exact_path(), step });
+                    sides.push(Side { name, ink, step });
                 }
                 Err(why) => stopped.push(format!("{name}: {why}")),
             }
@@ -61,15 +60,5 @@ impl ExplainedStep {
             _ => Vec::new(),
         };
         Self { setup: Arc::clone(now.setup()), key, sides, stopped, rows }
-    }
-
-    /// The coordinate in the phase plane: the `chosen` one, or else the one that moves most.
-    pub(super) fn axis(&self, chosen: Option<usize>) -> usize {
-        let liveliest = |side: &Side| {
-            let [[x0, v0], [x1, v1]] = side.step.ends();
-            ((x1 - x0).abs() + (v1 - v0).abs() / self.setup.reference.omega().unwrap_or(1.0)).max_position()
-        };
-        let axis = chosen.or(self.sides.first().map(liveliest));
-        axis.filter(|&axis| axis < self.setup.scenario.system().dimension).unwrap_or(0)
     }
 }

@@ -133,7 +133,7 @@ fn a_hall_sees_every_line_and_no_controls() {
 fn on_a_phone_a_swipe_across_the_picture_scrolls() {
     let mut window = open();
     resize(&mut window, 390.0, 700.0);
-    let picture = |window: &Window| window.0.get_by_label_contains("The stages of the step").rect();
+    let picture = |window: &Window| window.0.get_by_label_contains("The step at the cursor").rect();
     let before = picture(&window);
     let [from, near, to] = [0.0, 10.0, 60.0].map(|up| before.center_top() + vec2(0.0, 20.0 - up));
     let press = |pos, pressed| Event::PointerButton {

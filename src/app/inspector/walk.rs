@@ -7,14 +7,15 @@ use egui::{Button, DragValue, Key, Modifiers, Rect, ScrollArea, Ui, UiBuilder, V
 
 use super::outcome::Outcome;
 use super::sheet::{self, ExplainedStep};
-use super::{Look, lines, plane};
+use super::{Look, lines};
 use crate::app::field::dragged;
 use crate::app::figure_view::FigureView;
 use crate::app::lessons::set_type_size;
 use crate::app::session::Session;
 use crate::app::theme::{self, em};
 use crate::base::i18n::{Lang, tr};
-use crate::plots::{Inspection, View};
+use crate::figure::Figure;
+use crate::plots::{self, Curves, Inspection, View};
 
 /// The widths, in type sizes, from which the outcome stands beside the lines of one method and of two.
 const WIDE: [f32; 2] = [52.0, 100.0];
@@ -35,6 +36,7 @@ pub(super) struct Walk {
     waited: u32,
     last_frame: Option<Seen>,
     slide: Option<Slide>,
+    curves: Curves,
 }
 
 struct Seen {
@@ -106,7 +108,7 @@ impl Walk {
                 sheet: &sheet,
                 outcome: Outcome::of(&sheet),
                 worked: view.inspector.line.map(|worked| worked.min(sheet.rows.len())),
-                axis: sheet.axis(view.axis),
+                figure: look.has_picture.then(|| self.picture(session, view)),
                 look,
             };
             let room = ui.available_size();
@@ -125,6 +127,15 @@ impl Walk {
         self.last_frame =
             Some(Seen { cursor: session.step(), is_playing: session.is_playing(), choices: view.inspector.clone() });
         next
+    }
+
+    /// The construction of the step, where the plots that would show it are out of view.
+    fn picture(&mut self, session: &Session, view: &View) -> Figure {
+        self.curves.patience = Some(0);
+        let mut figure = plots::figure(session.runs(), &view.of_the_inspected_step(), &mut self.curves);
+        // The lines beside it have the methods' names in the same inks.
+        figure.columns.iter_mut().for_each(|column| column.heading = None);
+        Figure { legend: crate::figure::LegendPlace::None, ..figure }
     }
 }
 
@@ -160,7 +171,7 @@ fn heading(ui: &mut Ui, sheet: &ExplainedStep, view: &mut View, look: Look) -> O
         if ui.add_enabled(worked.is_some(), Button::new(tr!(whole_step))).clicked() {
             view.inspector.line = None;
         }
-        options(ui, sheet, view, look);
+        options(ui, view);
     }
     if down > 0 {
         view.inspector.line = Some(worked.map_or(down - 1, |worked| worked + down).min(rows));
@@ -170,7 +181,7 @@ fn heading(ui: &mut Ui, sheet: &ExplainedStep, view: &mut View, look: Look) -> O
     (down > 0 && can_go_on && worked == Some(rows)).then_some(step + 1)
 }
 
-fn options(ui: &mut Ui, sheet: &ExplainedStep, view: &mut View, look: Look) {
+fn options(ui: &mut Ui, view: &mut View) {
     // The label stays beside its box.
     if ui.available_size_before_wrap().x < 8.0 * em(ui) {
         ui.end_row();
@@ -179,17 +190,6 @@ fn options(ui: &mut Ui, sheet: &ExplainedStep, view: &mut View, look: Look) {
     }
     let label = ui.label(tr!(digits));
     dragged(ui, DragValue::new(&mut view.inspector.digits).range(Inspection::DIGITS).speed(0.05)).labelled_by(label.id);
-    let dimension = sheet.setup.scenario.system().dimension;
-    if dimension > 1 && look.has_picture {
-        ui.separator();
-        ui.label(tr!(draw));
-        let shown = sheet.axis(view.axis);
-        for (axis, name) in ["x", "y", "z"].into_iter().enumerate().take(dimension) {
-            if ui.selectable_label(axis == shown, name).clicked() {
-                view.axis = Some(axis);
-            }
-        }
-    }
 }
 
 /// What stands under the heading.
@@ -197,7 +197,7 @@ struct Contents<'a> {
     sheet: &'a ExplainedStep,
     outcome: Outcome<'a>,
     worked: Option<usize>,
-    axis: usize,
+    figure: Option<Figure>,
     look: Look,
 }
 
@@ -296,14 +296,11 @@ impl Contents<'_> {
     }
 
     fn picture(&self, ui: &mut Ui) {
-        let sheet = self.sheet;
-        let done = &sheet.rows[..self.worked.unwrap_or(sheet.rows.len())];
-        let counts = [0, 1].map(|side| done.iter().filter(|row| row.lines[side].is_some()).count());
-        let figure = plane::figure(&sheet.sides, counts, self.worked.is_some(), self.axis, &sheet.setup);
+        let Some(figure) = &self.figure else { return };
         // It is only to be looked at, so a swipe across it goes to what scrolls behind.
         ui.disable();
         ui.set_opacity(1.0);
-        FigureView::new(egui::Id::unique("inspector plane"), &figure, self.look.style).show(ui);
+        FigureView::new(egui::Id::unique("inspector plane"), figure, self.look.style).show(ui);
     }
 
     fn outcome(&self, ui: &mut Ui) {

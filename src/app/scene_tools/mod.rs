@@ -1,6 +1,7 @@
 //! Hands on the scene. Whatever is done in one lane becomes an event of the scenario, for all lanes.
 
 mod exact;
+mod hung;
 mod pointer;
 #[cfg(test)]
 mod tests;

@@ -13,7 +13,7 @@ use crate::system::{Arrangement, Vector};
 const REACH: f32 = 16.0;
 const DEGREES_PER_POINT: f64 = 0.5;
 /// A pointer slower than this, in points a second, puts a mass down and does not throw it.
-const STILL: f32 = 40.0;
+pub(super) const STILL: f32 = 40.0;
 
 /// A mass in the hand.
 pub(super) struct Grip {

@@ -7,7 +7,7 @@ fn on_a_phone_a_drag_scrolls_the_lanes_and_does_not_pan_them() {
     let mut window = Window::new();
     window.0.set_size(egui::vec2(390.0, 600.0));
     window.settle();
-    let plot = |window: &Window| window.0.get_by_label_contains("Energy drift at step 0. Explicit").rect().center();
+    let plot = |window: &Window| window.0.get_by_label_contains("Energy ratio at step 0. Explicit").rect().center();
     let start = plot(&window);
     window.0.drag_at(start);
     for part in 1..=3 {
@@ -50,14 +50,15 @@ fn the_pointer_reads_out_a_step_and_the_legend_hides_a_curve() {
     window.app().session.seek(u64::MAX);
     window.0.run();
     let plot = window.0.get_by_label_contains("Position at step 30. RK4").rect();
-    window.0.hover_at(plot.left_top() + egui::vec2(6.0, 18.0));
+    // The spring needs room above the start.
+    window.0.hover_at(plot.left_top() + egui::vec2(6.0, 0.17 * plot.height()));
     window.0.run_steps(3);
     window.0.get_by_label_contains("RK4\nstep 0, t = 0 s\nposition x (m) = 1 (true: 1)");
     window.0.get_by_label("Hide or show analytic").click();
     window.0.run();
     let app = window.app();
     let figure = crate::plots::figure(app.session.runs(), &app.session.view, &mut app.stage.curves);
-    assert!(figure.columns[0].panels[1].series().map(|series| series.points.is_empty()).eq([true, false]));
+    assert!(figure.columns[0].panels[0].series().map(|series| series.points.is_empty()).eq([true, false]));
 }
 
 #[test]
@@ -69,4 +70,38 @@ fn on_a_small_phone_neither_bar_takes_a_third_line() {
     let height_of = |label: &str| window.0.get_by_label(label).rect().center().y;
     assert!((height_of("Sliders") - height_of(crate::base::i18n::tr!(switch_language))).abs() < 4.0);
     assert!((height_of("Play") - height_of(crate::base::i18n::tr!(go_to_step))).abs() < 4.0);
+}
+
+#[test]
+fn the_hung_mass_follows_the_pointer_and_sets_the_start() {
+    let mut window = Window::new();
+    let plot = window.0.get_by_label_contains("Position at step 0. RK4").rect();
+    let at = |part: f32| egui::pos2(plot.right() + 12.0, plot.top() + part * plot.height());
+    window.0.drag_at(at(0.2));
+    let starts = [0.5, 0.8, 0.5].map(|part| {
+        window.0.hover_at(at(part));
+        window.0.run_steps(3);
+        window.app().session.scenario().system().start().read().x.x
+    });
+    // The scale holds still under the hand, so the same place gives the same start.
+    assert!(starts[0] == starts[2] && starts[1] < starts[0] && starts[0] < 1.0, "{starts:?}");
+    window.0.drop_at(at(0.5));
+    window.settle();
+    window.press(Modifiers::COMMAND, Key::Z);
+    assert_eq!(window.x(0), 1.0);
+}
+
+#[test]
+fn s_closes_in_on_the_step_and_a_range_in_percent_is_typed_in_percent() {
+    let mut window = Window::new();
+    window.press(Modifiers::NONE, Key::S);
+    assert_eq!(window.0.query_all_by_label_contains("The step at the cursor").count(), 5);
+    window.press(Modifiers::NONE, Key::S);
+    assert!(!window.shows("The step at the cursor"));
+
+    window.app().session.view.rows = vec![crate::plots::PlotKind::Drift];
+    window.click("Export…");
+    window.0.run_steps(30);
+    window.enter("Energy drift", "-10:10");
+    assert_eq!(window.app().session.view.axes[&crate::plots::PlotKind::Drift].y_range, Some([-0.1, 0.1]));
 }

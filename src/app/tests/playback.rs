@@ -18,7 +18,7 @@ fn step_back_and_reset_by_button_and_by_key() {
     window.click("Step back");
     assert_eq!(window.step(), 10);
     window.press(Modifiers::NONE, Key::End);
-    assert!(window.shows("Explicit Euler: +180×"));
+    assert!(window.shows("Explicit Euler: 78,000×"));
     window.click("Reset");
     assert_eq!((window.step(), window.x(0)), (0, 1.0));
     window.enter("Go to step", "1e1");

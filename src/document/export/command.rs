@@ -117,6 +117,11 @@ fn view_flags(view: &View, usual: &View, flag: &mut impl FnMut(&str, Option<Stri
     flag("step", view.step.map(|step| step.to_string()));
     flag("reveal", view.reveal.then(String::new));
     flag("theory", view.theory.then(String::new));
+    flag(
+        "construction",
+        (view.construction != default.construction && view.check_construction().is_ok())
+            .then(|| view.construction.id().to_owned()),
+    );
     flag("own-scales", view.own_scales.then(String::new));
     flag("update-rules", view.update_rules.then(String::new));
     for curve in &view.hidden {

@@ -130,7 +130,8 @@ fn animate(scenario: &Scenario, settings: &FigureSettings, progress: &Progress) 
         && !scenario.is_a_family()
         && !view.rows.contains(&PlotKind::Scene)
     {
-        view.rows.insert(0, PlotKind::Scene);
+        let has_a_scene = View::opening(scenario).rows.contains(&PlotKind::Scene);
+        view.rows.splice(..0, has_a_scene.then_some(PlotKind::Scene));
     }
     let mut preparation = prepared(scenario, &settings, progress)?;
     refuse_if_empty(preparation.figure(&settings))?;

@@ -1,13 +1,13 @@
 //! What a marker can ask the workbench for: `[max|min] QUANTITY [METHOD|exact] [KEY=VALUE …]`.
 
 use super::Beat;
-use crate::analysis::explain::Explanation;
 use crate::analysis::theory::{self, Convergence, Limit, Modes, Probe};
 use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
 use crate::base::progress::{Budget, Progress};
 use crate::base::text::names;
 use crate::formula;
+use crate::reference::Segment;
 use crate::run::{NamedQuantity, Setup, Simulation};
 use crate::scenario::Scenario;
 use crate::system::System;
@@ -188,11 +188,9 @@ impl Measure {
             return row.cell(&if self.exact { named.clone().exact() } else { named.clone() });
         }
         if let Subject::Theory(Theory::LocalError) = self.subject {
-            // No line of it is read, so its digits do not matter.
-            let step = Explanation::new(simulation, 0, 1).ok()?;
-            // What has no velocity is drawn against time.
-            let part = usize::from(step.axes()[0] == "t");
-            return Some((step.ends()[1][part][axis] - step.exact_path().last()?[part][axis]).abs());
+            let (step, _) = simulation.take_apart(0)?;
+            let aim = Segment::across_a_step(&step.before, step.after.t)?.at(step.after.t);
+            return Some((step.after.read().x[axis] - aim.read().x[axis]).abs());
         }
         let setup = simulation.setup();
         let (spec, dynamics) = (setup.scenario.lanes().first()?, simulation.lanes().first()?.dynamics());

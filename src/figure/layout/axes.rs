@@ -38,10 +38,21 @@ fn widened(mapping: Mapping, factor: f64) -> Mapping {
 ///
 /// An `inset` scale is for narrow lanes: only its ends are labelled, inside the frame, in strips
 /// above and below the data.
-pub(super) fn frame(id: PanelId, panel: &Panel, covers: [Cover; 2], rect: Rect, inset: bool, em: f64) -> Frame {
+pub(super) fn frame(
+    (id, panel): (PanelId, &Panel),
+    covers: [Cover; 2],
+    (rect, strip): (Rect, f64),
+    inset: bool,
+    em: f64,
+) -> Frame {
     let tick_size = TICK_TYPE * em;
     let mut x = mapping(&panel.x, covers[0].range(&panel.x, MARGINS[0]), [rect.min[0], rect.max[0]]);
     let mut y = mapping(&panel.y, covers[1].range(&panel.y, MARGINS[1]), [rect.max[1], rect.min[1]]);
+    if let Some(mass) = panel.mass.as_ref().filter(|_| panel.y.is_automatic()) {
+        let [below, above] = super::hung_mass::clearance(mass, strip, rect.height());
+        let inner = mapping(&panel.y, y.range, [rect.max[1] - below, rect.min[1] + above]);
+        y = Mapping::new(y.scale, y.ends.map(|end| inner.value(end)), y.ends);
+    }
     if panel.equal_aspect {
         let per_page = |m: &Mapping| (m.scale.forward(m.range[1]) - m.scale.forward(m.range[0])) / m.length();
         let ratio = per_page(&y) / per_page(&x);
@@ -79,6 +90,8 @@ pub(super) fn frame(id: PanelId, panel: &Panel, covers: [Cover; 2], rect: Rect, 
         colour_bar: None,
         has_x_label: false,
         overhang: 0.0,
+        strip,
+        beside: 0..0,
         content: 0..0,
         labels_from: 0,
         layers: Vec::new(),
@@ -124,8 +137,9 @@ pub(super) fn draw_zero(canvas: &mut Canvas, frame: &Frame) {
     canvas.lines(crossed.map(|((_, line), _)| line.to_vec()).collect(), canvas.hairline(0.28));
 }
 
-/// Draws the grid, the border, the ticks and whichever of their labels are not empty.
-pub(super) fn draw(canvas: &mut Canvas, frame: &Frame, panel: &Panel) {
+/// Draws the grid, the border, the ticks and whichever of their labels are not empty. An `is_open` border is only
+/// the two axes, and a scene then has none.
+pub(super) fn draw(canvas: &mut Canvas, frame: &Frame, panel: &Panel, is_open: bool) {
     let rect = frame.rect;
     let em = canvas.em;
     let mut grid = Vec::new();
@@ -146,7 +160,8 @@ pub(super) fn draw(canvas: &mut Canvas, frame: &Frame, panel: &Panel) {
     canvas.lines(grid, canvas.hairline(GRID));
 
     let corners = rect.corners();
-    marks.extend((0..4).map(|side| vec![corners[side], corners[(side + 1) % 4]]));
+    let is_drawn = [!is_open, !is_open, !(is_open && panel.x.hidden), !(is_open && panel.y.hidden)];
+    marks.extend((0..4).filter(|&side| is_drawn[side]).map(|side| vec![corners[side], corners[(side + 1) % 4]]));
     canvas.lines(marks, canvas.hairline(if panel.x.hidden && panel.y.hidden { 0.18 } else { BORDER }));
 
     let font = Font::regular(frame.tick_size);

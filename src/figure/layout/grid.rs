@@ -7,7 +7,7 @@ use super::canvas::Canvas;
 use super::ranges::{Ranges, linked};
 use super::shape::{self, MOST_ACROSS};
 use super::words::{self, Headings};
-use super::{colour_bar, layers};
+use super::{colour_bar, hung_mass, layers};
 use crate::figure::drawing::{Anchor, Frame, Rect};
 use crate::figure::ink::Ink;
 use crate::figure::layer::Series;
@@ -24,6 +24,10 @@ const X_LABEL: f64 = 1.3;
 const NARROWEST: f64 = 6.0;
 /// Of a picture of orbits in a plane whose units differ: its width over its height, if its column is much wider.
 const WIDEST_LOOP: f64 = 1.5;
+/// What the y tick labels of a frame that changes its scale may come to: such as `−1000`, or `−100 %`.
+const LONGEST_TICKS: [f64; 2] = [2.5, 3.0];
+/// Beside a strip for a mass, which sets the lanes apart by itself.
+const NARROW_GAP: f64 = 0.6;
 /// Lanes narrower than this have no room for y tick labels between them.
 const INSET_BELOW: f64 = 21.0;
 
@@ -78,8 +82,8 @@ impl<'a> Grid<'a> {
         let bars = figure.panels().filter(|(id, _)| rows.contains(&id.row)).flat_map(|(_, panel)| &panel.colour_bar);
         area.max[0] -= bars.map(|bar| colour_bar::room(bar, em)).fold(0.0, f64::max);
         let count = figure.columns.len();
-        let least =
-            |per_band: usize| (0..per_band).map(|place| if place == 0 { 0.3 } else { COLUMN_GAP } * em).collect();
+        let gap = if hung_mass::strip(figure, 0.0, em) > 0.0 { NARROW_GAP } else { COLUMN_GAP };
+        let least = |per_band: usize| (0..per_band).map(|place| if place == 0 { 0.3 } else { gap } * em).collect();
         let gutters = least(count);
         // On the screen a scene keeps all its room, which is where hands work.
         let has_axes = |row: usize| figure.panels().any(|(id, panel)| id.row == row && !panel.x.hidden);
@@ -110,7 +114,7 @@ impl<'a> Grid<'a> {
             grid.per_band = per_band;
             grid.gutters = least(per_band);
             let width = grid.frame_width() - 3.5 * em / per_band as f64;
-            if width < NARROWEST * em {
+            if width - hung_mass::strip(figure, width, em) / 2.0 < NARROWEST * em {
                 continue;
             }
             grid.headings = Headings::new(figure, width, em);
@@ -265,6 +269,8 @@ impl<'a> Grid<'a> {
         let mut cells: Vec<Cell<'a>> = Vec::new();
         let mut needed = vec![0.0f64; self.per_band];
         let mut top = self.headings.height();
+        let strip = hung_mass::strip(figure, width, em);
+        let time = figure.panels().find(|(_, panel)| panel.mass.is_some()).map(|(_, panel)| &panel.x.label);
         for (row, height) in self.rows.clone().zip(self.heights()?) {
             let shared = figure.rows[row].shared_y;
             let last = if figure.has_a_plot_under_all() && row + 1 == self.rows.end { self.per_band - 1 } else { 0 };
@@ -272,10 +278,12 @@ impl<'a> Grid<'a> {
             let own_width = if last > 0 { width } else { self.width_of(row, height) };
             for (id, panel) in self.row(row) {
                 let left = self.frame_left(id.column) + (width - own_width) / 2.0;
-                let rect = Rect::new([left, self.band_top(id.column) + top], [own_width, height]);
+                // Plots against the same time keep their axes under one another.
+                let strip = if time == Some(&panel.x.label) { strip } else { 0.0 };
+                let rect = Rect::new([left, self.band_top(id.column) + top], [own_width - strip, height]);
                 let inset = narrow && !shared && !panel.equal_aspect;
-                let frame =
-                    Frame { overhang: self.overhang(), ..axes::frame(id, panel, ranges.get(id), rect, inset, em) };
+                let frame = axes::frame((id, panel), ranges.get(id), (rect, strip), inset, em);
+                let frame = Frame { overhang: self.overhang(), ..frame };
                 let first = id.column % self.per_band == 0;
                 let left = cells.last().filter(|left| !first && left.frame.id.row == row);
                 let same_scale = |left: &Cell<'_>| {
@@ -290,13 +298,16 @@ impl<'a> Grid<'a> {
                 if !figure.is_like_the_screen && label.len() < 60 && y_label.font.size < 0.7 * em {
                     return None;
                 }
-                // The ticks of a frame that zooms out keep changing, so it has room for long ones from the start.
-                let widest = axes::label_width(&frame).max(if panel.zoomed_out && figure.is_like_the_screen {
-                    2.6 * em
+                // The ticks of a frame that zooms out keep changing, so it has room for long ones from the start. Its
+                // neighbour then needs room for ticks of its own.
+                let may_rescale = figure.may_rescale(panel);
+                let widest = axes::label_width(&frame).max(if may_rescale {
+                    LONGEST_TICKS[usize::from(panel.y.percent)] * em
                 } else {
                     0.0
                 });
-                let numbers = if numbered { widest + TICK_GAP * em } else { 0.0 };
+                let may_be_numbered = may_rescale || left.is_some_and(|left| figure.may_rescale(left.panel));
+                let numbers = if numbered || (may_be_numbered && !inset) { widest + TICK_GAP * em } else { 0.0 };
                 let room = numbers + y_label.height() + if first { 0.2 * em } else { 0.6 * em };
                 let room = if first || panel.x.hidden { room } else { room.max(2.5 * self.overhang()) };
                 // Whole steps keep the frames still while labels change a little.
@@ -319,7 +330,8 @@ impl<'a> Grid<'a> {
             self.headings.draw(canvas, self.figure, index, [middle, top]);
             let foot = top + self.band_pitch() - BAND_GAP * em - self.headings.foot;
             for readout in column.readout.iter() {
-                super::readout::draw(canvas, readout, [middle, foot], width);
+                let ink = column.heading.as_ref().map_or(Ink::Text, |heading| heading.ink);
+                super::readout::draw(canvas, readout, [middle, foot], width, ink);
             }
         }
 
@@ -349,12 +361,14 @@ impl<'a> Grid<'a> {
                 self.x_label(canvas, &frame, panel);
             }
 
-            axes::draw(canvas, &frame, panel);
+            axes::draw(canvas, &frame, panel, self.figure.is_like_the_screen);
             let start = canvas.drawing.items.len();
             let mut drawn = Vec::new();
             frame.labels_from = layers::draw(canvas, &frame, (self.figure, panel), &inside, &mut drawn);
             frame.layers = drawn;
             frame.content = start..canvas.drawing.items.len();
+            panel.mass.iter().for_each(|mass| hung_mass::draw(canvas, &frame, mass, panel.zoomed_out));
+            frame.beside = frame.content.end..canvas.drawing.items.len();
             let bar = panel.colour_bar.as_ref().filter(|_| column + 1 == self.per_band);
             frame.colour_bar = bar.map(|bar| colour_bar::draw(canvas, bar, frame.rect));
             canvas.drawing.panels.push(frame);

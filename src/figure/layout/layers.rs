@@ -8,7 +8,7 @@ use crate::base::i18n::tr;
 use crate::figure::clip;
 use crate::figure::drawing::{Frame, Item, Rect, Stroke};
 use crate::figure::ink::{Ink, Paint};
-use crate::figure::layer::{Arrow, Dots, Guide, Layer, Length, Mesh, Outline, Role, Series, Shape};
+use crate::figure::layer::{Arrow, Dots, Guide, Layer, Length, Mesh, Outline, Role, Series, Shape, Shown};
 use crate::figure::model::{Figure, Panel};
 use crate::figure::pattern::{Marker, Pattern};
 use crate::figure::points::{Point, distance};
@@ -80,7 +80,10 @@ pub(super) fn draw<'a>(
             }
             Layer::Cursor(x) => {
                 let line = [frame.rect.min[1], frame.rect.max[1]].map(|y| [frame.x.page(*x), y]);
-                canvas.lines(clip::path(&line, &bounds(frame)), canvas.stroke(Ink::Text.faded(0.5), 0.6));
+                let mut results = panel.series().filter(|series| series.role == Role::Measured).peekable();
+                if results.peek().is_none() || results.any(|series| series.shown == Shown::All) {
+                    canvas.lines(clip::path(&line, &bounds(frame)), canvas.stroke(Ink::Text.faded(0.5), 0.6));
+                }
                 for (index, layer) in panel.layers.iter().enumerate() {
                     if let Layer::Series(series @ Series { role: Role::Measured, .. }) = layer
                         && let Some(key) = canvas.keys.get(&(frame.id, index)).cloned()
@@ -96,9 +99,8 @@ pub(super) fn draw<'a>(
     let end = canvas.drawing.items.len();
     labels.extend(tags::requests(&outlines, frame, canvas.em));
     if panel.zoomed_out && figure.has_hints {
-        let corners = frame.rect.corners();
-        let sides = (0..4).map(|side| vec![corners[side], corners[(side + 1) % 4]]).collect();
-        canvas.lines(sides, canvas.stroke(Ink::Warning, 1.0));
+        let Rect { min: [left, top], max: [_, bottom] } = frame.rect;
+        canvas.lines(vec![vec![[left, top], [left, bottom]]], canvas.stroke(Ink::Warning, 1.0));
     }
     let taken = super::pointers::draw(canvas, frame, panel, start..end);
     labels::draw(canvas, frame, [zero.clone(), zero.end..end], labels, taken);
@@ -160,7 +162,7 @@ fn shape(canvas: &mut Canvas, frame: &Frame, shape: &Shape) {
 fn arrow(canvas: &mut Canvas, frame: &Frame, arrow: &Arrow, labels: &mut Vec<LabelRequest>) {
     let bounds = bounds(frame);
     let Some([from, tip]) = clip::segment(frame.page(arrow.from), frame.page(arrow.to), &bounds) else { return };
-    arrow_on_the_page(canvas, &bounds, [from, tip], arrow.paint, 1.0);
+    arrow_on_the_page(canvas, &bounds, [from, tip], arrow.paint, arrow.width);
     let place = LabelPlace::Near(tip, 0.3 * canvas.em);
     labels.push(LabelRequest { text: arrow.label.clone(), ink: arrow.paint.ink, place });
 }

@@ -5,6 +5,7 @@ mod canvas;
 mod colour_bar;
 mod exits;
 mod grid;
+mod hung_mass;
 mod labels;
 mod layers;
 mod legend;

@@ -30,6 +30,9 @@ const LEAST_ROOM: f64 = 0.21;
 /// More even steps than this cannot be counted at a glance, and read as a beaded line unless each has more room.
 const FEW_STEPS: f64 = 64.0;
 
+/// The opacity of what lies between a curve and its baseline.
+const SHADE: f32 = 0.3;
+
 /// The frame, with room for round-off at its edges.
 pub(super) fn bounds(frame: &Frame) -> Rect {
     frame.rect.grown(0.01 * frame.tick_size)
@@ -203,6 +206,9 @@ impl<'a> Curve<'a> {
             }
         }
         stroke.width = stroke.width.max(1.5 * cell.unwrap_or(0.0));
+        if let Some(baseline) = series.baseline.filter(|_| !is_a_band && passes.is_empty()) {
+            self.shade(canvas, &path, frame.y.page(baseline));
+        }
         if key.has_line {
             let heads = if series.directed && cell.is_none() {
                 arrowheads(
@@ -237,6 +243,16 @@ impl<'a> Curve<'a> {
             self.mark_exits(canvas, (key.has_line, drawn_until), labels);
         }
         key
+    }
+
+    /// Shades what lies between a path and this level on the page.
+    fn shade(&self, canvas: &mut Canvas, path: &[Point], level: f64) {
+        let ring = |piece: &[Point]| {
+            let [first, last] = [piece.first()?, piece.last()?].map(|end| [end[0], level]);
+            Some(clip::polygon([piece, &[last, first]].concat(), &bounds(self.frame)))
+        };
+        let pieces = path.split(|point| !clip::finite(*point)).filter(|_| level.is_finite());
+        canvas.area(pieces.filter_map(ring).collect(), canvas.theme.colour(self.series.paint.ink.faded(SHADE)));
     }
 
     /// The length of line beyond which neighbouring strokes run together.

@@ -73,6 +73,8 @@ pub(in crate::figure) fn usual_size(figure: &Figure) -> [f64; 2] {
         _ if bands > 1 => 0.42,
         _ => 0.6,
     };
+    // A step close up has many marks and words in it.
+    let part = if figure.follows_the_cursor && bands == 1 { 1.5 } else { part };
     let usual = (0.18 * frame + if figure.tiled { 2.9 } else { 2.45 }) * part;
     let tallest = if rows * bands == 1 { TALLEST_PLANE } else { 1.4 * usual };
     let aspects: Vec<Option<f64>> = (0..rows).map(|row| aspect(figure, &ranges, row)).collect();

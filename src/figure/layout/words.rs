@@ -5,9 +5,15 @@ use super::readout;
 use crate::figure::drawing::{Anchor, Rect};
 use crate::figure::ink::Ink;
 use crate::figure::metrics::{Block, Font, LEADING, clean};
-use crate::figure::model::{Figure, Phrase};
+use crate::figure::model::{Figure, Heading, Phrase};
 use crate::figure::points::Point;
 use crate::figure::typography::with_variables;
+
+/// In type sizes: a name on the screen, where it has room, and the words under it.
+const LARGEST_NAME: f64 = 1.35;
+const SMALL_PRINT: f64 = 0.85;
+/// Of small print, with a little to spare for round-off.
+const MOST_LINES: f64 = 3.01;
 
 /// Every column's heading, set alike.
 #[derive(Default)]
@@ -35,21 +41,23 @@ impl Headings {
         let width = frame_width + 0.3 * em;
         let full = Font::bold(em);
         let widest = all().map(|heading| full.width(&with_variables(&heading.name))).fold(1e-9, f64::max);
+        let largest = if figure.is_like_the_screen { LARGEST_NAME } else { 1.0 };
         // One line in slightly smaller type, or else two.
-        let scale = Some((width / widest).min(1.0)).filter(|scale| *scale >= 0.88);
+        let scale = Some((width / widest).min(largest)).filter(|scale| *scale >= 0.88);
         let wrapped = || all().map(|h| full.scaled(0.92).fit_lines(&h.name, width, 2).font.size).fold(em, f64::min);
         let font = Font::bold(scale.map_or_else(wrapped, |scale| 0.999 * scale * em));
 
-        let set = |name: &str, detail: &str| {
-            let small = Font::regular(0.82 * em);
-            [font.fit(name, [width, 2.0 * LEADING * em]), small.fit_lines(detail, width, 2)]
+        let small = Font::regular(SMALL_PRINT * em);
+        let in_small_print = |text: &str| small.fit(text, [width, MOST_LINES * LEADING * small.size]);
+        // A description can be done without, and is left out sooner than set in smaller type.
+        let has_room = all().all(|heading| in_small_print(&heading.about).font.size >= small.size);
+        let set = |heading: Option<&Heading>| {
+            let name = heading.map_or("", |heading| &heading.name);
+            let about = heading.filter(|heading| has_room && heading.detail.is_empty()).map(|heading| &heading.about);
+            let detail = about.or(heading.map(|heading| &heading.detail)).map_or("", String::as_str);
+            [font.fit(name, [width, 2.0 * LEADING * font.size]), in_small_print(detail)]
         };
-        let headings = figure.columns.iter().map(|column| column.heading.as_ref());
-        let blocks: Vec<_> = headings
-            .map(|h| {
-                h.map_or_else(|| set("", ""), |h| set(&h.name, if h.detail.is_empty() { &h.about } else { &h.detail }))
-            })
-            .collect();
+        let blocks: Vec<_> = figure.columns.iter().map(|column| set(column.heading.as_ref())).collect();
         let tallest = |part: usize| blocks.iter().map(|pair| pair[part].height()).fold(0.0, f64::max);
         let heights = [tallest(0), tallest(1)];
         let small = Font::regular(0.86 * em);

@@ -124,7 +124,7 @@ struct Writer<'a> {
 }
 
 pub(super) fn script(figure: &Figure, sheet: &Sheet) -> String {
-    let drawing = sheet.lay_out(figure);
+    let drawing = sheet.lay_out(figure).with_strips_inside();
     let sketch = &Sketch::new(figure, &drawing, &sheet.style);
     let mut writer = Writer { sheet, sketch, out: String::new(), data: String::new(), lists: 0 };
     writer.figure(figure, &drawing);
@@ -281,7 +281,8 @@ impl Writer<'_> {
             }
             let (label, is_numbered) = axes.labels[index];
             let ticks = &frame.ticks[index].major;
-            if axis.hidden || (axis.percent && is_numbered) {
+            // A strip for a mass is no part of the time.
+            if axis.hidden || (is_numbered && (axis.percent || (index == 0 && frame.strip > 0.0))) {
                 let places: Vec<String> = ticks.iter().map(|(value, _)| number::ascii(*value, 12)).collect();
                 let texts: Vec<String> = ticks.iter().map(|(_, text)| string([text.as_str()])).collect();
                 self.line(&format!("ax.set_{name}ticks([{}], [{}])", places.join(", "), texts.join(", ")));

@@ -132,8 +132,10 @@ impl<'a> Axes<'a> {
             )
         });
         let readout = column.readout.iter().filter(|_| frame.id.row + 1 == figure.rows.len());
-        let foot = readout
-            .flat_map(|readout| readout.values.iter().map(|value| value.join(" ")).chain([readout.trouble.clone()]));
+        let foot = readout.flat_map(|readout| {
+            let values = readout.values.iter().filter(|[value, _]| !value.is_empty()).map(|value| value.join(" "));
+            values.chain([readout.verdict.clone(), readout.trouble.clone()])
+        });
         Some(Self {
             frame,
             panel,

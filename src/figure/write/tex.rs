@@ -50,7 +50,7 @@ pub(crate) fn definitions(body: &str) -> String {
 }
 
 pub(super) fn document(figure: &Figure, sheet: &Sheet) -> Result<String> {
-    let drawing = sheet.lay_out(figure);
+    let drawing = sheet.lay_out(figure).with_strips_inside();
     let weight = |item: &Item| match item {
         Item::Lines { paths, series: Some(_), .. } => paths.iter().map(|path| (path.len() + 1) * 5 / 2).sum(),
         Item::Lines { paths, .. } | Item::Area { rings: paths, .. } => paths.iter().map(|path| path.len() + 2).sum(),

@@ -49,8 +49,13 @@ pub(crate) enum Work {
     Solve {
         arguments: [Expr; 5],
     },
-    /// A slope of an implicit tableau, found together with those of the other stages.
-    Stage,
+    /// A slope of an implicit tableau, found together with those of the other stages, at the time `t` and the `(x, v)`
+    /// in `at`. It has two lines: the rate of the position, and then that of the velocity.
+    Stage {
+        t: f64,
+        at: (Vector, Vector),
+        is_last_line: bool,
+    },
     /// `a(x, v, t)` without the springs.
     WithoutSprings {
         arguments: [Expr; 3],
@@ -198,13 +203,13 @@ impl<S: Stepper> Tracer<'_, S> {
 
     /// Two lines for the slope whose acceleration is `name`. An unknown of first order has only one rate to show, so its
     /// first line gets no name.
-    fn record_slope(&mut self, name: &str, slope: StateOf<S>, work: Work) -> StateOf<Self> {
+    fn record_slope(&mut self, name: &str, slope: StateOf<S>, [first, second]: [Work; 2]) -> StateOf<Self> {
         if self.inner.is_first_order(self.particle) {
-            let v = self.record("", slope.v, work.clone());
-            return StateVector { x: self.record(name, slope.x, work), v };
+            let v = self.record("", slope.v, first);
+            return StateVector { x: self.record(name, slope.x, second), v };
         }
-        let x = self.record(&name.replacen('a', "v", 1), slope.x, work.clone());
-        StateVector { x, v: self.record(name, slope.v, work) }
+        let x = self.record(&name.replacen('a', "v", 1), slope.x, first);
+        StateVector { x, v: self.record(name, slope.v, second) }
     }
 
     /// The line for a part of a state, unless a solve has given that line already.
@@ -275,8 +280,17 @@ impl<'a, S: Stepper> Stepper for Tracer<'a, S> {
     fn solve_stages(&mut self, tableau: &Tableau, slopes: &mut [StateOf<Self>]) {
         let mut inner = vec![self.inner.state(); slopes.len()];
         self.inner.solve_stages(tableau, &mut inner);
-        for ((slope, inner), name) in slopes.iter_mut().zip(inner).zip(SLOPES) {
-            *slope = self.record_slope(name, inner, Work::Stage);
+        let Start { x, v, t, dt, .. } = self.start;
+        let [x, v, t, dt] = [x, v, t, dt].map(|value| self.peek(value, self.particle));
+        let rates: Vec<[Vector; 2]> =
+            inner.iter().map(|slope| [slope.x, slope.v].map(|part| self.inner.peek(part, self.particle))).collect();
+        for (stage, ((slope, inner), name)) in slopes.iter_mut().zip(inner).zip(SLOPES).enumerate() {
+            let moved = |part: usize| -> Vector {
+                tableau.rows[stage].iter().zip(&rates).map(|(weight, rates)| weight * dt.x * rates[part]).sum()
+            };
+            let (t, at) = (t.x + tableau.nodes[stage] * dt.x, (x + moved(0), v + moved(1)));
+            *slope =
+                self.record_slope(name, inner, [false, true].map(|is_last_line| Work::Stage { t, at, is_last_line }));
         }
     }
 
@@ -292,7 +306,7 @@ impl<'a, S: Stepper> Stepper for Tracer<'a, S> {
 
     fn recall_slope(&mut self, name: &str, slot: usize) -> Option<StateOf<Self>> {
         let slope = self.inner.recall_slope(name, slot)?;
-        Some(self.record_slope(name, slope, Work::Recall))
+        Some(self.record_slope(name, slope, [Work::Recall, Work::Recall]))
     }
 
     fn solve_apart(&mut self, name: &str, y: StateOf<Self>, t: Val<Self>, h: [Val<Self>; 2]) -> Solved<Self::Operand> {

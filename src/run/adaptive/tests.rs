@@ -174,7 +174,7 @@ fn the_inspector_shows_a_rejection_and_the_step_that_was_kept() {
         notes.contains("one of 44") && notes.contains("≥ 1, rejected") && notes.contains("< 1, accepted"),
         "{notes}"
     );
-    let [_, [q, _]] = step.ends();
+    let q = Simulation::new(&scenario).take_apart(0).unwrap().0.after.read().x;
     assert!(own_steps(&scenario).iter().any(|row| (row.value("q").unwrap() - q.x).abs() < 1e-14));
 }
 

@@ -1,0 +1,156 @@
+//! Each lane's step at the cursor, as points of a plot.
+
+use super::projection::{Projection, is_past_a_wall};
+use crate::analysis::explain::{self, Slope};
+use crate::figure::Point;
+use crate::plots::View;
+use crate::plots::inspection::Inspection;
+use crate::run::{Simulation, Timeline};
+use crate::system::{Snapshot, State};
+
+/// The length of a slope's arrow, in steps.
+const SLOPE_LENGTH: f64 = 0.3;
+/// How many earlier steps of a lane are looked at. The longest memory of a built-in method is three.
+const EARLIER_STEPS: usize = 6;
+/// The reference is drawn from so many steps before the step to so many after its start, in this many pieces.
+const TRUTH: (f64, f64, u8) = (4.0, 3.0, 168);
+
+pub(super) struct Arrow {
+    /// The line of the trace that gives it.
+    pub row: usize,
+    pub from: Point,
+    pub to: Point,
+}
+
+pub(super) struct Step {
+    pub start: Point,
+    pub end: Point,
+    pub slopes: Vec<Arrow>,
+    /// The way to each place where a slope is taken, with the line of the trace that has got there.
+    pub trials: Vec<Arrow>,
+    /// The lane's steps before this one, up to its start.
+    pub past: Vec<Point>,
+    /// The true solution through the start. It is empty if it cannot be had.
+    pub local: Vec<Point>,
+    /// The reference round the step, and at its two ends.
+    pub truth: Vec<Point>,
+    pub true_ends: Option<[Point; 2]>,
+    /// How many lines of the trace the inspector has worked out, unless that is all of them.
+    pub worked: Option<usize>,
+}
+
+/// Kept while the cursor stands still.
+pub(in crate::plots) struct StepsAtTheCursor {
+    key: (u64, Projection, Option<Inspection>),
+    /// `None` for a lane that has stopped.
+    pub(super) lanes: Vec<Option<Step>>,
+}
+
+impl StepsAtTheCursor {
+    pub(super) fn update<'a>(
+        kept: &'a mut Option<Self>,
+        timeline: &Timeline,
+        view: &View,
+        projection: Projection,
+    ) -> &'a Self {
+        let now = timeline.now();
+        let line = view.inspector.line.filter(|_| view.is_inspected);
+        // No step starts at the end of the run, so there it is the last one, and with no cursor the first.
+        let step = match view.step {
+            _ if !timeline.is_cheap() || view.is_inspected => now.step(),
+            Some(_) => now.step().min(timeline.scenario().steps().saturating_sub(1)),
+            None => 0,
+        };
+        let key = (step, projection, view.is_inspected.then(|| view.inspector.clone()));
+        kept.take_if(|kept| kept.key != key);
+        kept.get_or_insert_with(|| {
+            let mut earlier = vec![Vec::new(); now.lanes().len()];
+            let replayed = timeline.is_cheap().then(|| replay(timeline, step, &mut earlier));
+            let simulation = replayed.as_ref().unwrap_or(now);
+            let inspected = view.lanes_of_the_step(timeline.scenario());
+            let worked = line.map(|rows| explain::lines_done(simulation, &inspected, rows)).unwrap_or_default();
+            let lane = |(lane, earlier): (usize, &mut Vec<Snapshot>)| {
+                let worked = *worked.get(inspected.iter().position(|&other| other == lane)?).unwrap_or(&None);
+                Some(Step { worked, ..Step::new(simulation, lane, earlier, projection)? })
+            };
+            Self { key, lanes: earlier.iter_mut().enumerate().map(lane).collect() }
+        })
+    }
+}
+
+/// The run at `step`. Gives each lane's last few states on the way there to `earlier`.
+fn replay(timeline: &Timeline, step: u64, earlier: &mut [Vec<Snapshot>]) -> Simulation {
+    let mut simulation = timeline.replayed_to(step.saturating_sub(EARLIER_STEPS as u64));
+    for (states, lane) in earlier.iter_mut().zip(simulation.lanes()).filter(|_| simulation.step() == 0) {
+        states.push(lane.at(simulation.time()).to_snapshot());
+    }
+    while simulation.step() < step {
+        simulation.step_watched(&mut |lane, state| {
+            earlier[lane].push(state);
+            let excess = earlier[lane].len().saturating_sub(EARLIER_STEPS + 1);
+            earlier[lane].drain(..excess);
+        });
+    }
+    simulation
+}
+
+impl Step {
+    fn new(simulation: &Simulation, lane: usize, earlier: &mut Vec<Snapshot>, projection: Projection) -> Option<Self> {
+        let (step, _) = simulation.take_apart(lane)?;
+        let (setup, point) = (simulation.setup(), |at: &Snapshot| projection.point(at.borrowed()));
+        let (t, dt) = (step.before.t, step.after.t - step.before.t);
+        let [start, end] = [&step.before, &step.after].map(point);
+        start.iter().chain(&end).all(|part| part.is_finite()).then_some(())?;
+        // An adaptive lane's shown step need not be the one that follows its last, and an event may have moved any lane.
+        let is_joined = earlier.last().is_some_and(|last| (last.t - t).abs() < 1e-6 * dt && point(last) == start);
+        let past = if is_joined { earlier.iter().map(point).collect() } else { Vec::new() };
+
+        let all = explain::slopes(&step, setup.scenario.system(), earlier);
+        let arrow = |slope: &Slope| Arrow {
+            row: slope.row,
+            from: point(&slope.at),
+            to: point(&slope.followed_for(SLOPE_LENGTH * dt)),
+        };
+        let is_shown = |slope: &&Slope| match projection {
+            Projection::Timed(part, _) => slope.parts[part],
+            _ => arrow(slope).from != arrow(slope).to,
+        };
+        let shown: Vec<&Slope> = all.iter().filter(is_shown).collect();
+        // A method that moves position and velocity in turn goes from corner to corner. Any other starts afresh.
+        let goes_on = all.iter().any(|slope| !slope.parts[1]);
+        let mut trials: Vec<Arrow> = Vec::new();
+        let mut here = step.before.clone();
+        for slope in shown.iter().filter(|slope| goes_on || slope.at.t >= t) {
+            let from = if goes_on { point(&here) } else { start };
+            let velocity = if goes_on && slope.parts[1] { &here } else { &slope.at }.state.v.clone();
+            here = slope.at.clone();
+            here.state.v = velocity;
+            let to = point(&here);
+            trials.extend((to != from && to != end).then_some(Arrow { row: slope.row, from, to }));
+        }
+        if let Some(last) = trials.last().filter(|_| goes_on) {
+            trials.push(Arrow { row: usize::MAX, from: last.to, to: end });
+        }
+
+        let mut scratch = State::default();
+        let first = setup.scenario.span().start;
+        let mut truth = |t: f64| Some(projection.point(setup.reference.at(t.max(first), &mut scratch)?));
+        let (before, after, pieces) = TRUTH;
+        let time = |piece: u8| t + dt * ((before + after) * f64::from(piece) / f64::from(pieces) - before);
+        Some(Self {
+            start,
+            end,
+            slopes: shown.into_iter().map(arrow).collect(),
+            trials,
+            past,
+            local: match setup.reference.has_balance() {
+                true => Vec::new(),
+                false => projection.local_solution(&step.before, step.after.t, 2),
+            },
+            truth: (0..=pieces).map(time).filter_map(&mut truth).collect(),
+            // A lane that has passed a wall does not stay where the method has put it.
+            true_ends: truth(t).zip(truth(step.after.t)).map(Into::into).filter(|_| !is_past_a_wall(&step.after)),
+            worked: None,
+        })
+    }
+}

@@ -1,0 +1,52 @@
+//! The lone mass that hangs beside the plot of its position, and draws that curve.
+
+use super::lanes::Context;
+use super::legend::SPRING;
+use super::scene::{Moment, ParticleRun};
+use super::{Medium, PlotKind, ink};
+use crate::figure::{HungMass, Panel, Scale};
+use crate::scenario::Scenario;
+use crate::system::{Arrangement, Model};
+
+/// Of its row, beside other rows of height 1.
+pub(super) const HEIGHT: f32 = 1.5;
+
+/// One mass that moves along a line, with nothing else to see.
+fn lone_mass(scenario: &Scenario) -> Option<&Model> {
+    let model = scenario.system().as_particles()?;
+    (model.shape == Arrangement::Oscillator && model.walls.is_none() && !scenario.is_a_family()).then_some(model)
+}
+
+/// Whether the mass beside its plot shows all that a scene would. Wind and pushes need a scene, for their arrows.
+pub(super) fn does_for_a_scene(scenario: &Scenario) -> bool {
+    lone_mass(scenario).is_some() && scenario.scene().wind.or(scenario.scene().impulse).is_none()
+}
+
+/// Hangs a lane's mass beside its plot of position, unless a scene shows it already or the picture is for a page.
+pub(super) fn add(context: &Context, lane: usize, panel: &mut Panel) {
+    let Context { timeline, view, .. } = *context;
+    let is_wanted = !view.is_a_plain_still()
+        && view.medium != Medium::Table
+        && !view.hides(SPRING)
+        && !view.shown_rows().contains(&PlotKind::Scene)
+        && panel.y.scale == Scale::Linear;
+    let (Some(model), Some(run), true) = (lone_mass(timeline.scenario()), ParticleRun::of(timeline), is_wanted) else {
+        return;
+    };
+    let body = &context.now.lanes()[lane];
+    let t = body.latest(timeline.setup()).t;
+    // A hand that has just moved the mass shows while the run is paused.
+    let position = match context.cursor {
+        Some(_) => Moment::of(&run, body).position(0).x,
+        None => context.rows[lane].position()[0],
+    };
+    // What falls is to fall down the screen.
+    panel.y.reversed = model.gravity().x > 0.0;
+    panel.mass = Some(HungMass {
+        at: [t, position],
+        truth: run.reference.read(t, &mut Default::default()).map(|truth| truth.x.x),
+        swing: run.reference.range(),
+        has_a_spring: model.springs.iter().any(|spring| spring.stiffness > 0.0),
+        ink: ink(timeline.scenario(), lane),
+    });
+}

@@ -1,0 +1,102 @@
+//! What a finished curve of energy drift shows, in a word or two.
+
+use crate::base::i18n::tr;
+use crate::base::text::number;
+use crate::figure::Point;
+
+/// A drift that never passes this is called small, whichever way it goes.
+const SMALL: f64 = 0.05;
+/// The finest bound that is given. A finer one would not fit under a lane.
+const FINEST: f64 = 1e-4;
+/// The highest and the lowest point must both move by this part of the smaller swing, from the first half of the run to the
+/// second. Steps that happen to miss the peaks of a steady wobble move them by less, at five or more to a wobble.
+const LEAST_SHIFT: f64 = 0.18;
+/// A curve wobbles if it turns so many times.
+const LEAST_TURNS: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Trend {
+    Gains,
+    Loses,
+    Wobbles,
+    /// It is never further than this from the truth, as a fraction.
+    Within(f64),
+}
+
+impl Trend {
+    /// `curve` is the drift against time, and `height` says how high a drift is drawn. `None` if nothing short is true.
+    pub(super) fn of(curve: &[Point], height: fn(f64) -> f64) -> Option<Self> {
+        let ([from, _], [to, last]) = (curve.first()?, curve.last()?);
+        curve.iter().all(|[_, drift]| height(*drift).is_finite()).then_some(())?;
+        let worst = crate::numerics::largest(curve.iter().map(|[_, drift]| *drift)).max(FINEST);
+        let decade = 10f64.powf(worst.log10().floor());
+        let within = Self::Within((worst / decade).ceil() * decade);
+        if worst <= SMALL {
+            return Some(within);
+        }
+        let (early, late) = curve.split_at(curve.partition_point(|[t, _]| *t <= from.midpoint(*to)));
+        let [[early_low, early_high], [low, high]] = [early, late].map(|half| {
+            let heights = half.iter().map(|[_, drift]| height(*drift));
+            [heights.clone().fold(f64::INFINITY, f64::min), heights.fold(f64::NEG_INFINITY, f64::max)]
+        });
+        // It must end on the side that it moves to, so that the words agree with its value.
+        let way = last.signum();
+        let has_moved = |shift: f64| way * shift > LEAST_SHIFT * (high - low).min(early_high - early_low);
+        let turns = curve.windows(3).filter(|three| (three[1][1] - three[0][1]) * (three[2][1] - three[1][1]) < 0.0);
+        match has_moved(low - early_low) && has_moved(high - early_high) && way * (low + high) > 0.0 {
+            true => Some(if way > 0.0 { Self::Gains } else { Self::Loses }),
+            false if turns.count() >= LEAST_TURNS => Some(Self::Wobbles),
+            false => (worst < 0.9).then_some(within),
+        }
+    }
+
+    pub(super) fn words(self) -> String {
+        match self {
+            Self::Gains => tr!(gains_energy).to_owned(),
+            Self::Loses => tr!(loses_energy).to_owned(),
+            Self::Wobbles => tr!(wobbles).to_owned(),
+            Self::Within(bound) => tr!(within_percent, percent = number::pretty(100.0 * bound, 1)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn trend(drift: impl Fn(f64) -> f64, steps: u32) -> Option<Trend> {
+        Trend::of(&Vec::from_iter((0..=steps).map(|step| [step.into(), drift(step.into())])), |drift| drift)
+    }
+
+    proptest! {
+        #![proptest_config(crate::system::particles::tests::seeded(64))]
+
+        /// Verlet's energy on an undamped spring swings below the truth, and does not fall.
+        #[test]
+        fn a_steady_wobble_is_no_trend(size in 0.06..0.9_f64, period in 5.0..20.0_f64, wobbles in 3.0..12.0_f64) {
+            let drift = |step: f64| -size * (std::f64::consts::PI * step / period).sin().powi(2);
+            let found = trend(drift, (period * wobbles) as u32);
+            prop_assert!(matches!(found, Some(Trend::Wobbles | Trend::Within(_))), "{found:?}");
+        }
+
+        #[test]
+        fn a_steady_change_is_one(rate in 0.01..0.2_f64, steps in 10..200_u32) {
+            prop_assert_eq!(trend(|step| (rate * step).exp_m1(), steps), Some(Trend::Gains));
+            prop_assert_eq!(trend(|step| -rate * step, steps), Some(Trend::Loses));
+        }
+
+        #[test]
+        fn a_bound_is_never_passed(size in 1e-9..0.05_f64) {
+            let Some(Trend::Within(bound)) = trend(|step| -size * step / 10.0, 10) else { panic!() };
+            prop_assert!(size <= bound && bound <= 2.0 * size.max(1e-4));
+        }
+    }
+
+    #[test]
+    fn a_drift_that_dies_away_is_neither_a_loss_nor_a_gain() {
+        assert_eq!(trend(|step| -0.1 * step * (-step / 4.0).exp(), 40), Some(Trend::Within(0.2)));
+        assert_eq!(trend(|step| if step < 9.0 { 0.0 } else { f64::NAN }, 10), None);
+    }
+}
