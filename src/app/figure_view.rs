@@ -136,6 +136,9 @@ impl<'a> FigureView<'a> {
                 let plot =
                     PanelPlot { id, panel, frame: &frame, origin: rect.min, items, describe: self.describe, can_move };
                 let shown = plot.show(ui);
+                // The head of an arrow is not to be lost under a curve.
+                let arrows = frame.arrows(panel).into_iter().map(|index| &drawing.items[index]);
+                paint::items(&painter, rect.min, arrows.filter(|item| !plot::draws(item)));
                 paint::items(&painter, rect.min, drawing.items[frame.labels_from..frame.content.end].iter());
                 shown
             };

@@ -9,7 +9,7 @@ use super::theme;
 use crate::analysis::explain::{Written, equations_of_motion, symbol_as_tex};
 use crate::base::i18n::tr;
 use crate::figure::Style;
-use crate::plots::View;
+use crate::plots::{PlotKind, View};
 use crate::reference::ReferenceKind;
 use crate::run::Timeline;
 use crate::scenario::Scenario;
@@ -43,9 +43,12 @@ fn equation(timeline: &Timeline) -> Option<Written> {
 fn reference(timeline: &Timeline, view: &View) -> (String, Option<Written>) {
     let scenario = timeline.scenario();
     let truth = &timeline.setup().reference;
+    // The formula is that of the position, and over any other plot would be taken for that plot's.
+    let plots_the_position = view.shown_rows().iter().any(|row| matches!(row, PlotKind::Position | PlotKind::Scene));
+    let formula = || truth.formula(timeline.now().time(), view.axis(scenario.system()));
     if scenario.is_a_family() {
         return (crate::plots::describe_family(scenario), None);
-    } else if let Some(formula) = truth.formula(timeline.now().time(), view.axis(scenario.system())) {
+    } else if let Some(formula) = plots_the_position.then(formula).flatten() {
         let [.., letter] = scenario.symbols().letters();
         let renamed =
             |text: String, letter: &str| text.strip_prefix('x').map_or(text.clone(), |rest| format!("{letter}{rest}"));

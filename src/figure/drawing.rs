@@ -143,6 +143,12 @@ impl Frame {
         [self.x.page(x), self.y.page(y)]
     }
 
+    /// The items of its panel's arrows.
+    pub(crate) fn arrows(&self, panel: &super::Panel) -> Vec<usize> {
+        let is_an_arrow = |layer: usize| matches!(panel.layers.get(layer), Some(super::Layer::Arrow(_)));
+        self.layers.iter().filter(|(layer, _)| is_an_arrow(*layer)).flat_map(|(_, items)| items.clone()).collect()
+    }
+
     pub(crate) fn data(&self, [x, y]: Point) -> Point {
         [self.x.value(x), self.y.value(y)]
     }

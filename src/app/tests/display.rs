@@ -102,6 +102,7 @@ fn s_closes_in_on_the_step_and_a_range_in_percent_is_typed_in_percent() {
     window.app().session.view.rows = vec![crate::plots::PlotKind::Drift];
     window.click("Export…");
     window.0.run_steps(30);
+    window.click("Axes");
     window.enter("Energy drift", "-10:10");
     assert_eq!(window.app().session.view.axes[&crate::plots::PlotKind::Drift].y_range, Some([-0.1, 0.1]));
 }

@@ -77,8 +77,10 @@ pub(super) fn frame(
         let middle = rect.centre()[1];
         spaced(y, y.ends.map(|end| y.value(middle + (end - middle) * inner)), 2.5)
     } else {
+        // Beside a mass the motion matters more than its numbers.
+        let most = if panel.mass.is_some() { 4.5 } else { 7.0 };
         let dense = if y.scale == Scale::Linear { 1.0 } else { 1.3 };
-        spaced(y, y.range, (dense * (rect.height() / (3.4 * em) + 1.0).max(2.8)).min(7.0))
+        spaced(y, y.range, (dense * (rect.height() / (3.4 * em) + 1.0).max(2.8)).min(most))
     };
     Frame {
         id,

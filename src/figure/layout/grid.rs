@@ -114,7 +114,7 @@ impl<'a> Grid<'a> {
             grid.per_band = per_band;
             grid.gutters = least(per_band);
             let width = grid.frame_width() - 3.5 * em / per_band as f64;
-            if width - hung_mass::strip(figure, width, em) / 2.0 < NARROWEST * em {
+            if width - hung_mass::strip(figure, width, em) < NARROWEST * em {
                 continue;
             }
             grid.headings = Headings::new(figure, width, em);
