@@ -5,15 +5,13 @@
 use std::ops::Range;
 
 use super::write::{as_math, as_script};
-use crate::formula::greek;
+use crate::formula::{Function, greek};
 
 /// A formula cannot be wrapped, so a longer one stays plain.
 const LONGEST: usize = 44;
+/// The same for one in the syntax of equations, not counting its spaces. It is shorter once it is set.
+const LONGEST_CODE: usize = 64;
 const SIGNS: &str = "+-−=<>≤≥≈∝/*·×^|(),′″'";
-const FUNCTIONS: [&str; 19] = [
-    "sin", "cos", "tan", "sinh", "cosh", "tanh", "asin", "acos", "atan", "exp", "log", "ln", "sqrt", "abs", "min",
-    "max", "exact", "Re", "Im",
-];
 /// After a number these are units.
 const UNITS: [&str; 9] = ["m", "s", "g", "J", "N", "K", "V", "W", "A"];
 
@@ -28,6 +26,10 @@ enum Part {
 
 fn is_letter(character: char) -> bool {
     character.is_ascii_alphabetic() || matches!(character, 'Α'..='ω')
+}
+
+fn is_a_function(name: &str) -> bool {
+    Function::named(name).is_some() || ["exact", "Re", "Im"].contains(&name)
 }
 
 /// A text cut into names, numbers and single other characters.
@@ -78,7 +80,7 @@ fn variable(name: &str) -> Option<String> {
 fn part(word: &str) -> Part {
     let tokens = tokens(word);
     let is_glue = |(place, token): (usize, &&str)| {
-        let is_called = FUNCTIONS.contains(token) && tokens.get(place + 1) == Some(&"(");
+        let is_called = is_a_function(token) && tokens.get(place + 1) == Some(&"(");
         is_called
             || token.starts_with(|first: char| {
                 first.is_ascii_digit() || SIGNS.contains(first) || as_script(first).is_some()
@@ -101,11 +103,64 @@ fn depth(text: &str) -> isize {
     text.matches('(').count() as isize - text.matches(')').count() as isize
 }
 
+/// Whether a text is one formula as it is typed in equations: it has a `*`, a `^` or a function, and no prose. Then each
+/// of its names is a variable, however long.
+fn is_code(text: &str) -> bool {
+    let tokens: Vec<&str> = tokens(text).into_iter().filter(|token| *token != " ").collect();
+    let is_a_value = |token: &str| token.starts_with(|first: char| is_letter(first) || first.is_ascii_digit());
+    let is_a_sign =
+        |token: &str| token.starts_with(|first| SIGNS.contains(first) || first == '.' || as_script(first).is_some());
+    let is_a_word = |token: &str| token.starts_with(is_letter) && variable(token).is_none() && !is_a_function(token);
+    let is_prose = |pair: &[&str]| match *pair {
+        [first, second] if is_a_word(first) => is_a_value(second) || second == "(",
+        [first, second] => is_a_word(second) && (is_a_value(first) || first == ")"),
+        _ => false,
+    };
+    let is_typed = |pair: &[&str]| ["*", "^"].contains(&pair[0]) || (is_a_function(pair[0]) && pair[1] == "(");
+    tokens.windows(2).any(is_typed)
+        && !tokens.windows(2).any(is_prose)
+        && tokens.iter().all(|token| is_a_value(token) || is_a_sign(token))
+        && !text.starts_with(['*', '^'])
+        && !text.ends_with(['*', '^', '.'])
+        && depth(text) == 0
+        && tokens.concat().chars().count() <= LONGEST_CODE
+}
+
 /// The places of a label's formulas. Its words are apart by single spaces.
 pub(super) fn formulas(text: &str) -> Vec<Range<usize>> {
     if text.contains(['$', '\\', '{', '}', '`']) {
         return Vec::new();
     }
+    let shifted = |part: Range<usize>| {
+        among_words(&text[part.clone()]).into_iter().map(move |found| part.start + found.start..part.start + found.end)
+    };
+    let (mut found, mut done, mut start, mut level) = (Vec::new(), 0, 0, 0);
+    // A list has a formula in each item, and the last may have a unit after it.
+    for (at, character) in text.char_indices().chain([(text.len(), ',')]) {
+        level += isize::from(character == '(') - isize::from(character == ')');
+        if level != 0 || !",:;".contains(character) {
+            continue;
+        }
+        let item = text[start..at].trim_start();
+        let from = at - item.len();
+        let unit = item.rsplit_once(" (").filter(|(before, unit)| {
+            depth(before) == 0
+                && !before.ends_with(|last| "+-−*/·^=".contains(last))
+                && unit.find(')').is_some_and(|end| end + 1 == unit.len())
+        });
+        let code = unit.map_or(item, |(before, _)| before);
+        if is_code(code) {
+            found.extend(shifted(done..from).chain(std::iter::once(from..from + code.len())));
+            done = from + code.len();
+        }
+        start = at + 1;
+    }
+    found.extend(shifted(done..text.len()));
+    found
+}
+
+/// The places of the formulas in a text that may have words round them.
+fn among_words(text: &str) -> Vec<Range<usize>> {
     // Each word without the punctuation after it, and whether a formula ends there.
     let mut words: Vec<(Range<usize>, Part, bool)> = Vec::new();
     let mut start = 0;
@@ -164,10 +219,17 @@ pub(super) fn tex(formula: &str, is_bold: bool) -> String {
     let mut tex = String::new();
     // The depths of brackets at which an exponent is open.
     let mut powers: Vec<isize> = Vec::new();
+    // For each open bracket, what closes it, and whether the term before it had a slash.
+    let mut brackets: Vec<(&str, bool)> = Vec::new();
+    let mut has_a_slash = false;
     let mut level = 0;
-    let tokens = tokens(formula);
+    let formula = formula.replace("**", "^");
+    let tokens = tokens(&formula);
     for (place, &token) in tokens.iter().enumerate() {
         level += depth(token);
+        let before = tokens[..place].iter().copied().rfind(|token| *token != " ").unwrap_or_default();
+        let next = tokens[place + 1..].iter().copied().find(|token| *token != " ").unwrap_or_default();
+        has_a_slash = token == "/" || (has_a_slash && !["+", "-", "−", ",", "="].contains(&token));
         let script: Option<Vec<(char, bool)>> = token.chars().map(as_script).collect();
         tex += &match (token, script.as_deref()) {
             (_, Some(script @ [(_, is_raised), ..])) => {
@@ -178,10 +240,27 @@ pub(super) fn tex(formula: &str, is_bold: bool) -> String {
                 )
             }
             ("^", _) => "^{".to_owned(),
+            ("sqrt" | "abs", _) if next == "(" => String::new(),
+            ("(", _) => {
+                let (open, close) = match before {
+                    "sqrt" => (r"\sqrt{", "}"),
+                    "abs" => ("|", "|"),
+                    "^" => ("", ""),
+                    _ => ("(", ")"),
+                };
+                brackets.push((close, std::mem::take(&mut has_a_slash)));
+                open.to_owned()
+            }
+            (")", _) if let Some((close, had_a_slash)) = brackets.pop() => {
+                has_a_slash = had_a_slash;
+                close.to_owned()
+            }
+            // Factors stand side by side, unless that could be read as a divisor, a call, a sum or one number.
+            ("*", _) if !has_a_slash && next.starts_with(is_letter) => r"\,".to_owned(),
             ("*" | "·", _) => r"{\cdot}".to_owned(),
             ("′", _) => "'".to_owned(),
             ("″", _) => "''".to_owned(),
-            _ if FUNCTIONS.contains(&token) => format!(r"\mathrm{{{token}}}"),
+            _ if is_a_function(token) => format!(r"\mathrm{{{token}}}"),
             _ if let Some((factor, power)) =
                 token.split_once('e').filter(|_| token.starts_with(|first: char| first.is_ascii_digit())) =>
             {
@@ -192,16 +271,20 @@ pub(super) fn tex(formula: &str, is_bold: bool) -> String {
                 let (letter, index) = name.split_at(name.find('_').unwrap_or(name.len()));
                 format!(r"\boldsymbol{{{letter}}}{index}")
             }
-            _ => variable(token).unwrap_or_else(|| token.chars().map(as_math).collect()),
+            _ if let Some(name) = variable(token) => name,
+            _ if token.starts_with(is_letter) && token.is_ascii() => {
+                format!(r"\mathrm{{{}}}", token.replace('_', r"\_"))
+            }
+            _ => token.chars().map(as_math).collect(),
         };
-        let goes_on = matches!(token, "^" | "-" | "−" | " ")
-            || (FUNCTIONS.contains(&token) && tokens.get(place + 1) == Some(&"("));
+        let goes_on =
+            matches!(token, "^" | "-" | "−" | " ") || (is_a_function(token) && tokens.get(place + 1) == Some(&"("));
         while !goes_on && powers.pop_if(|open| *open >= level).is_some() {
             tex.push('}');
         }
         powers.extend((token == "^").then_some(level));
     }
-    tex + &"}".repeat(powers.len())
+    tex + &"}".repeat(powers.len() + brackets.iter().filter(|(close, _)| *close == "}").count())
 }
 
 #[cfg(test)]
@@ -225,16 +308,22 @@ mod tests {
             ("velocity vy (m/s)", "velocity $v_{y}$ (m/s)"),
             ("theta1′", r"$\theta_{1}'$"),
             ("E/E_0", "$E/E_{0}$"),
-            ("1e4*b + 3e-7", r"$10^{4}{\cdot}b+3{\times}10^{-7}$"),
+            ("1e4*b + 3e-7", r"$10^{4}\,b+3{\times}10^{-7}$"),
             ("energy drift (of E₀)", "energy drift (of $E_{0}$)"),
             ("1/(1 + k·dt), dt/4", r"$1/(1+k{\cdot}dt)$, $dt/4$"),
             ("Heun, dt = 0.5", "Heun, $dt=0.5$"),
             ("stopped (t = 1.5 s)", "stopped ($t=1.5$ s)"),
             ("largest error in (x, v/ω) (m)", r"largest error in $(x,v/\omega)$ (m)"),
             ("x^2 + y^-(n+1) - exact(x)", r"$x^{2}+y^{-(n+1)}-\mathrm{exact}(x)$"),
+            ("θ, 2.5 * cos(sqrt(g/L) * t)", r"$\theta$, $2.5\,\mathrm{cos}(\sqrt{g/L}\,t)$"),
+            ("RK4: GM / hypot(x, y) (m)", r"RK4: $\mathrm{GM}/\mathrm{hypot}(x,y)$ (m)"),
+            ("abs(energy - exact(energy))", r"$|\mathrm{energy}-\mathrm{exact}(\mathrm{energy})|$"),
+            ("g/L*t + 2*3*(x + 1)*e^(-k*t)", r"$g/L{\cdot}t+2{\cdot}3{\cdot}(x+1)\,e^{-k\,t}$"),
+            ("the peak of sin(x)", r"the peak of $\mathrm{sin}(x)$"),
             ("位置 x (m)", "位置 $x$ (m)"),
         ] {
             assert_eq!(written(text), expected);
+            assert!(crate::figure::with_math(expected).is_ok(), "{expected}");
         }
     }
 
@@ -242,7 +331,16 @@ mod tests {
     fn words_stay_words() {
         let texts =
             ["RK4, f32", "A damped spring", "presa y depredador", "(a) Euler", "springs 5 m long", "e.g. bob.x"];
-        for text in texts.into_iter().chain(["tol = 1e-6", "a 2D run", "5% _x_ $y$", "x-axis", "", "−24 %"]) {
+        for text in texts.into_iter().chain([
+            "tol = 1e-6",
+            "a 2D run",
+            "5% _x_ $y$",
+            "x-axis",
+            "RK4*",
+            "*not* stable",
+            "",
+            "−24 %",
+        ]) {
             assert_eq!(written(text), text);
         }
     }
