@@ -1,13 +1,16 @@
 //! What the user says in a figure: labels, the names and colours of curves, notes, and the type that they are set in.
 
+mod note;
+
 use std::collections::BTreeMap;
 
+pub(crate) use note::Note;
 use serde::{Deserialize, Serialize};
 
 use super::{Family, PlotKind, View, formulas, ink, legend};
 use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
-use crate::base::text::{number, plain_text};
+use crate::base::text::plain_text;
 use crate::figure::{self, Figure, Guide, Ink, Layer, LegendPlace, Listing, PanelId, Pointer, Series};
 use crate::scenario::{Scenario, limits};
 
@@ -38,64 +41,6 @@ pub(crate) struct Words {
 pub(crate) enum Font {
     Sans,
     Serif,
-}
-
-/// Words with a pointer to a place in a plot.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Note {
-    /// By default the first plot that is no scene.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub kind: Option<PlotKind>,
-    /// Which panel of that kind, from 1.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub panel: Option<usize>,
-    pub at: [f64; 2],
-    /// From the point to the middle of the text, rightwards and upwards in type sizes.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub offset: Option<[f64; 2]>,
-    pub text: String,
-}
-
-impl std::str::FromStr for Note {
-    type Err = Error;
-
-    /// `[KIND[.N]=]X,Y[@DX,DY]:TEXT`.
-    fn from_str(typed: &str) -> Result<Self> {
-        let malformed = || {
-            Error::input(tr!(text_is_not_a_note, text = quote(typed))).with_help(r#"--note "1.5,0.2:the first peak""#)
-        };
-        let (place, text) = crate::base::text::split_at_mark(typed, ':').ok_or_else(malformed)?;
-        let place = plain_text(place);
-        let (plot, place) = place.split_once('=').map_or((None, &*place), |(plot, place)| (Some(plot), place));
-        let (kind, panel) = plot
-            .filter(|plot| !plot.trim_end().ends_with(')'))
-            .and_then(|plot| plot.rsplit_once('.'))
-            .map_or((plot, None), |(kind, panel)| (Some(kind), Some(panel)));
-        let (at, offset) = place.split_once('@').map_or((place, None), |(at, offset)| (at, Some(offset)));
-        let pair = |text: &str| -> Result<[f64; 2]> {
-            let (x, y) =
-                text.trim().trim_start_matches('(').trim_end_matches(')').split_once(',').ok_or_else(malformed)?;
-            Ok([crate::formula::number::evaluate(x)?, crate::formula::number::evaluate(y)?])
-        };
-        Ok(Self {
-            kind: kind.map(str::parse).transpose()?,
-            panel: panel.map(|panel| panel.trim().parse().map_err(|_| malformed())).transpose()?,
-            at: pair(at)?,
-            offset: offset.map(pair).transpose()?,
-            text: text.trim().to_owned(),
-        })
-    }
-}
-
-impl std::fmt::Display for Note {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let pair = |pair: [f64; 2]| pair.map(number::exact).join(",");
-        let panel = self.panel.map(|panel| format!(".{panel}")).unwrap_or_default();
-        let plot = self.kind.map(|kind| format!("{}{panel}=", kind.key())).unwrap_or_default();
-        let offset = self.offset.map(|offset| format!("@{}", pair(offset))).unwrap_or_default();
-        write!(out, "{plot}{}{offset}:{}", pair(self.at), self.text)
-    }
 }
 
 impl Words {
@@ -135,18 +80,6 @@ impl Words {
 }
 
 impl View {
-    /// The `kind` that a note names, or else the first that is no scene.
-    pub(super) fn row_of_a_note(&self, kind: Option<PlotKind>) -> PlotKind {
-        let first = self.shown_rows().into_iter().find(|&row| row != PlotKind::Scene);
-        kind.map(|kind| self.drawn_as(kind)).or(first).unwrap_or(PlotKind::Scene)
-    }
-
-    /// The panels of a figure of this view that a note on `kind` can be in.
-    pub(crate) fn panels_of(&self, kind: Option<PlotKind>, figure: &Figure) -> Vec<PanelId> {
-        let kind = self.row_of_a_note(kind);
-        figure.panels().map(|(id, _)| id).filter(|&id| self.kind_of(id) == kind).collect()
-    }
-
     /// The unknown or formula that `typed` names, if the view has a curve of its own for that.
     pub(crate) fn quantity_named(&self, typed: &str, scenario: &Scenario) -> Option<String> {
         let mut known =
@@ -287,7 +220,7 @@ pub(super) fn apply(figure: &mut Figure, scenario: &Scenario, view: &View) {
         }
     }
     for (number, note) in words.notes.iter().enumerate().take(MOST_ENTRIES as usize) {
-        if let Some(id) = view.panels_of(note.kind, figure).get(note.panel.unwrap_or(1).wrapping_sub(1)) {
+        if let Some(id) = view.panel_of(note, scenario, figure) {
             let pointer = Pointer { at: note.at, text: words.set(&note.text), offset: note.offset, number };
             figure.columns[id.column].panels[id.row].add(pointer);
         }

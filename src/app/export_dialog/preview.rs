@@ -152,6 +152,7 @@ impl Made {
         Some(Note {
             kind: Some(kind),
             panel: (index > 0).then_some(index + 1),
+            lane: view.lane_at(&self.figure, frame, place),
             at: frame.data(place).map(|value| number::rounded(value, 4)),
             offset: None,
             text: tr!(new_note).to_owned(),
