@@ -118,11 +118,16 @@ pub(crate) fn is_a_quotation_mark(sign: &str) -> bool {
 /// The length in characters of the label that opens `rest`, with its marks, if it is closed on its line.
 fn label_length(rest: &[char], follows_a_comma: bool) -> Option<usize> {
     let marks = QUOTATION_MARKS.into_iter().find(|marks| marks.contains(rest[0]))?;
-    // A single mark is also a prime or an apostrophe, so it counts only round the last argument.
-    let is_single = marks.contains('\'');
-    let ends_the_arguments = |at: usize| rest[at + 1..].iter().find(|next| **next != ' ') == Some(&')');
-    let mut line = (1..rest.len()).take_while(|&at| rest[at] != '\n' && (follows_a_comma || !is_single));
-    line.find(|&at| marks.contains(rest[at]) && (!is_single || ends_the_arguments(at))).map(|end| end + 1)
+    let line = (1..rest.len()).take_while(|&at| rest[at] != '\n');
+    let mut ends = line.filter(|&at| marks.contains(rest[at]));
+    let ends_the_arguments = |at: &usize| rest[at + 1..].iter().find(|next| **next != ' ') == Some(&')');
+    let end = match marks.contains('\'') {
+        // A single mark is also a prime or an apostrophe, so it counts only round the last argument.
+        true => ends.filter(|_| follows_a_comma).find(ends_the_arguments),
+        // A label may itself have a word or two in quotation marks.
+        false => ends.clone().step_by(2).take(3).find(ends_the_arguments).or_else(|| ends.next()),
+    };
+    end.map(|end| end + 1)
 }
 
 pub(crate) fn split(text: &str, dialect: Dialect) -> Vec<Token> {

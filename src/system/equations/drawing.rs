@@ -165,6 +165,7 @@ mod tests {
             "Hooke's",
             r"5% \ ^_~{&$",
             "[1, 2]",
+            "the \"big\" one",
         ];
         for label in labels {
             for [open, close] in [
