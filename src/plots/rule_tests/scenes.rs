@@ -115,3 +115,65 @@ fn an_arrow_stays_in_the_frame_with_its_label_off_the_ball() {
         }
     }
 }
+
+/// The centre and the radius on the page of each disc of this ink in a lane's scene.
+fn discs((figure, drawing): &(Figure, Drawing), lane: usize, is_meant: impl Fn(Ink) -> bool) -> Vec<(Point, f64)> {
+    let frame = drawing.panels.iter().find(|frame| frame.id.column == lane).unwrap();
+    let layers = &figure.panel(frame.id).unwrap().layers;
+    let inks = layers.iter().filter_map(|layer| if let Layer::Shape(shape) = layer { shape.fill } else { None });
+    // Each shape that is filled is drawn as a marker if it is round, and otherwise as an area.
+    let filled = drawing.items[frame.content.clone()].iter().filter_map(|item| match item {
+        Item::Markers { centres, radius, .. } => Some(Some((centres[0], *radius))),
+        Item::Area { .. } => Some(None),
+        _ => None,
+    });
+    inks.zip(filled).filter(|(paint, _)| is_meant(paint.ink)).filter_map(|(_, disc)| disc).collect()
+}
+
+fn scene(scenario: &Scenario, step: u64) -> (Figure, Drawing) {
+    made(scenario, &View { step: Some(step), ..still(PlotKind::Scene) })
+}
+
+#[test]
+fn a_ball_is_round_and_its_ghost_is_a_filled_twin() {
+    for name in ["bounce", "free-fall", "ball", "elastic-pendulum", "pendulum", "kepler"] {
+        let scene = scene(&builtin(name, &[("methods", "rk4"), ("steps", "20")]), 0);
+        let [ball, ghost] =
+            [discs(&scene, 0, |ink| ink.hue().is_some()), discs(&scene, 0, |ink| ink == Ink::Reference)];
+        let (&[(at, radius)], Some(&(true_at, true_radius))) = (&ball[..], ghost.last()) else { panic!("{name}") };
+        assert!(at == true_at && (1.0..1.3).contains(&(true_radius / radius)), "{name}");
+    }
+}
+
+#[test]
+fn a_star_is_larger_than_its_planet_and_a_pivot_smaller_than_its_bob() {
+    let ratio = |scenario: &Scenario| {
+        let scene = scene(scenario, 0);
+        let fixed = discs(&scene, 0, |ink| matches!(ink, Ink::Rgb(_) | Ink::Text));
+        fixed[0].1 / discs(&scene, 0, |ink| ink.hue().is_some())[0].1
+    };
+    assert!(ratio(&builtin("kepler", &[("steps", "20")])) > 1.5);
+    let pendulum =
+        "a'' = -sin(a); a(0) = 1; draw ball(0, 0); draw rod(0, 0, sin(a), -cos(a)); draw ball(sin(a), -cos(a))";
+    assert!(ratio(&typed(pendulum, "dt = 0.1; steps = 20")) < 1.0);
+}
+
+#[test]
+fn a_mass_shrinks_as_its_lane_zooms_out() {
+    // Explicit Euler multiplies the radius of this circle by √(1 + dt²) in each step, and so by 7.1 in 100 steps.
+    let keys = "dt = 0.2; steps = 100; methods = ['explicit-euler', 'rk4']";
+    let particles = "damping = 0; particle = [{ position = [0, 0], pinned = true }, { position = [1, 0], velocity = [0, 1] }]; \
+                     spring = [{ between = ['p1', 'p2'], stiffness = 1, rest_length = 0 }]";
+    let circles = [
+        typed(
+            "x'' = -x; y'' = -y; x(0) = 1; y(0) = 0; y'(0) = 1; energy = x^2 + y^2 + x'^2 + y'^2; draw ball(x, y)",
+            keys,
+        ),
+        Scenario::from_toml(&format!("{keys}; {particles}").replace("; ", "\n")).unwrap(),
+    ];
+    for circle in circles {
+        let scene = scene(&circle, 100);
+        let [far, near] = [0, 1].map(|lane| discs(&scene, lane, |ink| ink.hue().is_some())[0].1);
+        assert!((1.0 / 7.1..1.0 / 3.0).contains(&(far / near)), "{}", far / near);
+    }
+}

@@ -2,10 +2,10 @@
 
 use glam::DVec2;
 
-use super::parts::{coil, disc, path};
+use super::parts::{self, coil, disc, path};
 use crate::base::i18n::tr;
 use crate::base::text::number;
-use crate::figure::{Arrow, Axis, Ink, Label, Layer, Paint, Panel, Points, Shape};
+use crate::figure::{Arrow, Axis, Ink, Label, Layer, Panel, Points, Shape};
 use crate::numerics::bounding_box;
 use crate::plots::lanes::Context;
 use crate::plots::{PlotKind, Words, ink};
@@ -13,48 +13,77 @@ use crate::run::Quantity;
 use crate::system::{Drawn, State};
 
 /// Of a ball, as a part of the frame's longer side.
-const RADIUS: f64 = 0.035;
+const RADIUS: f64 = 0.04;
+/// The size of a star beside that of a ball, and its colour, which no method has.
+const STAR: f64 = 1.8;
+const STARLIGHT: Ink = Ink::Rgb([250, 200, 50]);
+/// Round what is drawn, as a part of its longer side: for a ball, and for the label of an arrow.
+const MARGINS: [f64; 2] = [0.065, 0.12];
 /// The bold end of a trail, as a part of the run.
 const RECENT: f64 = 0.04;
 /// Of a trail, as a part of the frame's longer side.
 const LONGEST_CHORD: f64 = 0.28;
+/// A lane that has run away stays in the shared frame if it makes that no more times larger than this.
+const NEAR: f64 = 1.25;
+/// A frame zooms out no more times than this, which leaves its numbers far from overflowing.
+const FURTHEST: f64 = 1e50;
 /// A trail is thinned to this many points.
 const MOST_POINTS: usize = 4000;
 
-/// The corners of the box that the true motion stays in, and every lane that has not run away.
+type Part = (Drawn, [DVec2; 2]);
+
+/// The corners of the box that the true motion stays in, and every lane that has not run far away.
 pub(in crate::plots) fn frame(context: &Context) -> [DVec2; 2] {
     let setup = context.timeline.setup();
     let mut points: Vec<DVec2> = Vec::new();
     let mut state = State::default();
-    for t in setup.reference.sample_times(200) {
+    let start = setup.reference.start();
+    let is_labelled = |(drawn, _): &Part| matches!(drawn, Drawn::Arrow(label) if !label.is_empty());
+    let parts = start.dynamics.drawing(start.t, &start.state);
+    let margin = MARGINS[usize::from(parts.iter().any(is_labelled))];
+    for t in setup.reference.sample_times(400) {
         let drawing = setup.reference.at(t, &mut state).map(|exact| exact.dynamics.drawing(t, exact.state));
         points.extend(drawing.into_iter().flatten().flat_map(|(_, ends)| ends));
     }
-    for lane in (0..context.rows.len()).filter(|&lane| !context.curves.character(lane).runaway) {
+    let is_sane = |point: &DVec2| point.abs().cmplt(DVec2::splat(1e100)).all();
+    let way = |lane: usize| {
         let [x, y] = [0, 1].map(|axis| context.timeline.recording().column(lane, Quantity::Ball(axis)));
-        points.extend(x.iter().zip(y).map(|(&x, &y)| DVec2::new(x, y)));
-    }
-    let sane = points.into_iter().filter(|point| point.abs().cmplt(DVec2::splat(1e100)).all());
-    let [low, high] = bounding_box(sane).unwrap_or_default();
+        x.iter().zip(y).map(|(&x, &y)| DVec2::new(x, y))
+    };
+    let (wild, tame): (Vec<usize>, Vec<usize>) =
+        (0..context.rows.len()).partition(|&lane| context.curves.character(lane).runaway);
+    let core =
+        bounding_box(points.into_iter().chain(tame.into_iter().flat_map(way)).filter(is_sane)).unwrap_or_default();
+    let is_near = |[low, high]: &[DVec2; 2]| (high - low).cmple(NEAR * (core[1] - core[0])).all();
+    let near = wild.into_iter().filter_map(|lane| bounding_box(way(lane).chain(core)).filter(is_near));
+    let [low, high] = bounding_box(near.flatten()).unwrap_or(core);
     let side = Some((high - low).max_element()).filter(|side| *side > 1e-9 * high.abs().max_element()).unwrap_or(2.0);
-    let half = ((high - low) / 2.0).max(DVec2::splat(0.15 * side)) + 0.12 * side;
+    let stars = parts.iter().filter(|part| size(part, &parts) == Some(STAR));
+    let rims = stars.flat_map(|(_, [centre, _])| [-1.0, 1.0].map(|way| centre + way * (STAR - 1.0) * RADIUS * side));
+    let [low, high] = bounding_box(rims.filter(is_sane).chain([low, high])).unwrap_or_default();
+    let half = ((high - low) / 2.0).max(DVec2::splat(0.15 * side)) + margin * side;
     [(low + high) / 2.0 - half, (low + high) / 2.0 + half]
 }
 
-/// How many times wider than the shared frame a lane's has to be, to hold its ball's way so far.
-fn zoom_for(context: &Context, lane: usize, (middle, half): (DVec2, DVec2)) -> f64 {
+/// A lane's frame, and how many times wider it is than the shared one. It moves and grows with a ball that runs away, so as
+/// to hold both the shared frame and the ball's way so far.
+fn frame_of_lane(context: &Context, lane: usize, shared: [DVec2; 2]) -> ([DVec2; 2], f64) {
     let recording = context.timeline.recording();
     let count =
         if context.curves.character(lane).runaway { recording.count_through(lane, context.now.step()) } else { 0 };
-    let along = |axis: usize| {
-        recording
-            .column(lane, Quantity::Ball(axis))
-            .iter()
-            .take(count)
-            .map(move |value| (value - middle[axis]).abs() / half[axis])
-    };
-    let furthest = (0..2).flat_map(along).fold(0.0, f64::max);
-    if furthest > 1.0 { (1.15 * furthest).min(1e50) } else { 1.0 }
+    let [x, y] = [0, 1].map(|axis| recording.column(lane, Quantity::Ball(axis)));
+    let way = x.iter().zip(y).take(count).map(|(&x, &y)| DVec2::new(x, y)).filter(|point| point.is_finite());
+    let size = shared[1] - shared[0];
+    // The edge of the frame is left for the ball itself.
+    let edge = RADIUS * size.max_element();
+    let inner = [shared[0] + edge, shared[1] - edge];
+    let [low, high] = bounding_box(way.chain(inner)).unwrap_or(inner);
+    let zoom = ((high - low) / (inner[1] - inner[0])).max_element();
+    match zoom {
+        ..=1.0 => (shared, 1.0),
+        ..=FURTHEST => ([-0.5, 0.5].map(|side| low.midpoint(high) + side * zoom * size), zoom),
+        _ => ([-0.5, 0.5].map(|side| inner[0].midpoint(inner[1]) + side * FURTHEST * size), FURTHEST),
+    }
 }
 
 /// A line between steps that lie far apart would cut across a curve that the ball never left, so it is left out.
@@ -66,27 +95,41 @@ fn without_chords(points: impl Iterator<Item = [f64; 2]>, longest: f64) -> impl 
     })
 }
 
-fn add_parts(panel: &mut Panel, parts: &[(Drawn, [DVec2; 2])], radius: f64, [ball, link]: [Paint; 2]) {
+/// The radius of a ball, a pivot or a star among `parts`, as a multiple of a ball's. A fixed ball is a pivot if something
+/// hangs from it.
+fn size((drawn, [centre, _]): &Part, parts: &[Part]) -> Option<f64> {
+    let hangs = |(drawn, ends): &Part| matches!(drawn, Drawn::Rod | Drawn::Spring) && ends.contains(centre);
+    match drawn {
+        Drawn::Ball => Some(1.0),
+        Drawn::Fixed => Some(if parts.iter().any(hangs) { 0.5 } else { STAR }),
+        Drawn::Rod | Drawn::Spring | Drawn::Arrow(_) => None,
+    }
+}
+
+/// `ink` is that of the lane. Without one the parts are the ghost.
+fn add_parts(panel: &mut Panel, parts: &[Part], radius: f64, ink: Option<Ink>) {
     let finite = || parts.iter().filter(|(_, ends)| ends.iter().all(|end| end.abs().cmplt(DVec2::splat(1e100)).all()));
-    for &(ref drawn, [from, to]) in finite() {
-        match drawn {
-            Drawn::Rod => panel.add(path([from, to], link, 1.2)),
-            Drawn::Spring => panel.add(path(coil(from, to, 0.7 * radius, 7), link, 0.7)),
-            Drawn::Fixed => panel.add(disc(from, 0.7 * radius, link)),
-            Drawn::Ball | Drawn::Arrow(_) => {}
+    let link = ink.map_or(Ink::Reference, |_| Ink::Text);
+    for part @ &(ref drawn, [from, to]) in finite() {
+        match (drawn, size(part, parts)) {
+            (Drawn::Rod, _) => panel.add(path([from, to], link, 1.2)),
+            (Drawn::Spring, _) => panel.add(path(coil(from, to, 0.7 * radius, 7), link, 0.7)),
+            (Drawn::Fixed, Some(size)) if size < STAR => panel.add(disc(from, size * radius, link)),
+            _ => {}
         }
     }
     for (_, [centre, _]) in finite().filter(|(drawn, _)| *drawn == Drawn::Ball) {
-        panel.add(disc(*centre, radius, ball));
+        panel.add(disc(*centre, ink.map_or(parts::GHOST, |_| 1.0) * radius, ink.unwrap_or(Ink::Reference)));
     }
 }
 
 /// The arrows among `parts`, over the balls. `radius` is that of a ball.
-fn add_arrows(panel: &mut Panel, parts: &[(Drawn, [DVec2; 2])], [low, high]: [DVec2; 2], radius: f64, words: &Words) {
+fn add_arrows(panel: &mut Panel, parts: &[Part], [low, high]: [DVec2; 2], radius: f64, words: &Words) {
     let margin = 0.02 * (high - low).max_element();
     let [low, high] = [low + margin, high - margin];
-    let balls =
-        || parts.iter().filter(|(drawn, _)| matches!(drawn, Drawn::Ball | Drawn::Fixed)).map(|(_, [at, _])| *at);
+    let is_clear = |at: &DVec2| {
+        parts.iter().all(|part| size(part, parts).is_none_or(|size| part.1[0].distance(*at) > (size + 0.5) * radius))
+    };
     for (drawn, [from, to]) in parts {
         let Drawn::Arrow(label) = drawn else { continue };
         let by = to - from;
@@ -101,8 +144,7 @@ fn add_arrows(panel: &mut Panel, parts: &[(Drawn, [DVec2; 2])], [low, high]: [DV
         panel.add(Arrow::new(solid_from.into(), tip.into(), Ink::Text, ""));
         // The label goes on past the tip until it is clear of every ball.
         let way = by.normalize_or(DVec2::Y);
-        let onwards = (0..8).map(|step| tip + way * radius * f64::from(step) / 2.0);
-        let at = onwards.into_iter().find(|at| balls().all(|ball| ball.distance(*at) > 1.5 * radius)).unwrap_or(tip);
+        let at = (0..12).map(|step| tip + way * radius * f64::from(step) / 2.0).find(is_clear).unwrap_or(tip);
         let label = Label::new(at.clamp(low, high).into(), words.set(label), Ink::Text);
         panel.layers.extend((!label.text.is_empty()).then(|| label.into()));
     }
@@ -111,20 +153,23 @@ fn add_arrows(panel: &mut Panel, parts: &[(Drawn, [DVec2; 2])], [low, high]: [DV
 pub(in crate::plots) fn panel(context: &mut Context, index: usize) -> Panel {
     let timeline = context.timeline;
     let scenario = timeline.scenario();
-    let [low, high] = context.curves.frame.unwrap_or_else(|| frame(context));
-    context.curves.frame = Some([low, high]);
-    let (middle, half) = (low.midpoint(high), (high - low) / 2.0);
-    let zoom = zoom_for(context, index, (middle, half));
-    let [low, high] = [middle - zoom * half, middle + zoom * half];
-    let radius = RADIUS * (high - low).max_element();
+    let shared = context.curves.frame.unwrap_or_else(|| frame(context));
+    context.curves.frame = Some(shared);
+    let ([low, high], zoom) = frame_of_lane(context, index, shared);
+    let radius = RADIUS * (high - low).max_element() * parts::shrinkage(zoom);
     let ink = ink(scenario, index);
     let mut panel =
         Panel::new(Axis::hidden().range(low.x, high.x), Axis::hidden().range(low.y, high.y)).equal_aspect().hands_on();
     panel.zoomed_out = zoom > 1.0;
     let t = context.rows[index].t();
+    let lane = context.now.lanes()[index].latest(timeline.setup());
+    let parts = lane.dynamics.drawing(t, lane.state);
+    for (_, [centre, _]) in parts.iter().filter(|part| size(part, &parts) == Some(STAR)) {
+        panel.add(disc(*centre, STAR * radius, STARLIGHT).outlined(Ink::Muted).width(0.4));
+    }
     if context.view.scene.trails != Some(false) {
         let truth = context.curves.reference(PlotKind::Scene, |_, reading| reading.ball.into());
-        panel.add(Shape::path(truth.to_vec(), Ink::Reference.faded(0.5)).width(0.6));
+        panel.add(Shape::path(truth.to_vec(), Ink::Reference.faded(0.6)).width(0.7));
         let recording = timeline.recording();
         let [times, x, y] =
             [Quantity::Time, Quantity::Ball(0), Quantity::Ball(1)].map(|recorded| recording.column(index, recorded));
@@ -135,16 +180,14 @@ pub(in crate::plots) fn panel(context: &mut Context, index: usize) -> Panel {
         let whole = if context.view.reveal { trail.len() } else { now };
         let thinned = trail[..whole].iter().copied().step_by(trail.len().div_ceil(MOST_POINTS).max(1));
         let longest = LONGEST_CHORD * (high - low).max_element();
-        panel.add(path(without_chords(thinned, longest), ink.faded(0.4), 0.5));
+        panel.add(path(without_chords(thinned, longest), ink.faded(0.5), 0.55));
         panel.add(path(without_chords(trail[recent.min(now)..now].iter().copied(), longest), ink, 0.9));
     }
     let mut state = State::default();
     if let Some(truth) = timeline.setup().reference.at(t, &mut state) {
-        add_parts(&mut panel, &truth.dynamics.drawing(t, truth.state), 1.3 * radius, [Ink::Reference.into(); 2]);
+        add_parts(&mut panel, &truth.dynamics.drawing(t, truth.state), radius, None);
     }
-    let lane = context.now.lanes()[index].latest(timeline.setup());
-    let parts = lane.dynamics.drawing(t, lane.state);
-    add_parts(&mut panel, &parts, radius, [ink.into(), Ink::Text.into()]);
+    add_parts(&mut panel, &parts, radius, Some(ink));
     add_arrows(&mut panel, &parts, [low, high], radius, &context.view.words);
     let ball = context.rows[index].reading().ball;
     let place = format!("({}, {})", number::pretty(ball.x, 3), number::pretty(ball.y, 3));

@@ -7,8 +7,8 @@ use super::{Scene, stage};
 use crate::figure::{Ink, Panel, Shape};
 use crate::system::{Arrangement, Vector};
 
-/// Below this size a mass is a dot and a spring a line.
-const SMALL: f64 = 0.125;
+/// Below this size a mass is a dot, and a spring has few turns or none.
+const SMALL: f64 = 0.1;
 
 /// Along the line away from the wall or ceiling, and across it.
 fn axes(scene: &Scene) -> (DVec2, DVec2) {
@@ -30,9 +30,13 @@ pub(super) fn draw(scene: &Scene, panel: &mut Panel) {
         |index: usize| oscillator && stage.wall < 0.0 && index == 0 && scene.place(index).dot(along) < stage.wall;
     let is_here = |index: usize| stage.contains(scene.place(index)) && !behind_wall(index);
     let wall_half = (1.7 * stage.body).max(0.2);
+    let masses = || (0..model.particles.len()).filter(|&index| !is_scenery(index));
 
+    // A point mass turns back with its middle at a wall, so the wall is drawn where its ball touches.
+    let clearance = if model.particles.iter().all(|particle| particle.radius == 0.0) { stage.body } else { 0.0 };
     for (end, outwards) in model.walls.iter().flat_map(|walls| [(walls.min, Vector::X), (walls.max, Vector::NEG_X)]) {
-        parts::wall(panel, stage.place(end), stage.direction(outwards), wall_half);
+        let outwards = stage.direction(outwards);
+        parts::wall(panel, stage.place(end) - clearance * outwards, outwards, 0.8 * stage.half.dot(across).abs());
     }
     if oscillator {
         let rest = stage.place(Vector::X * scene.world().equilibrium().map_or(0.0, |rest| rest[0]));
@@ -40,6 +44,18 @@ pub(super) fn draw(scene: &Scene, panel: &mut Panel) {
     }
     if model.shape == Arrangement::Chain {
         profile(scene, panel);
+    }
+
+    let is_held =
+        |index: usize| model.springs.iter().any(|spring| spring.stiffness > 0.0 && spring.ends.contains(&index));
+    let body = |at: DVec2, radius: f64, index: usize, ink: Ink| -> Shape {
+        let is_a_ball = stage.body < SMALL || model.particles[index].radius > 0.0 || !is_held(index);
+        if is_a_ball { parts::disc(at, radius, ink) } else { parts::block(at, radius, ink) }
+    };
+    // A chain has the true motion in its curve.
+    for index in masses().filter(|_| model.shape != Arrangement::Chain) {
+        let ghost = scene.ghost(index).map(|at| body(at, parts::GHOST * radius(index), index, Ink::Reference));
+        panel.layers.extend(ghost.map(Into::into));
     }
 
     let mut wire = Vec::new();
@@ -61,20 +77,19 @@ pub(super) fn draw(scene: &Scene, panel: &mut Panel) {
             let to = b - way * far;
             match stage.body {
                 body if body < 0.04 => wire.extend([from, to]),
-                body if body < SMALL => wire.extend(parts::coil(from, to, 0.8 * body, 2)),
-                body => {
-                    wire.extend(parts::coil(from, to, 0.62 * body, if oscillator { (4.7 * length) as u32 } else { 5 }))
-                }
+                body if body < SMALL => wire.extend(parts::coil(from, to, 0.8 * body * stage.shrinkage, 2)),
+                body => wire.extend(parts::coil(
+                    from,
+                    to,
+                    0.62 * body * stage.shrinkage,
+                    if oscillator { (4.7 * length) as u32 } else { 5 },
+                )),
             }
             wire.push(GAP);
         }
     }
     panel.add(path(wire, Ink::Muted, if stage.body < SMALL { 0.45 } else { 0.7 }));
 
-    let body = |at: DVec2, radius: f64, index: usize, ink: Ink| -> Shape {
-        let round = stage.body < SMALL || model.particles[index].radius > 0.0;
-        if round { parts::disc(at, radius, ink) } else { parts::block(at, radius, ink) }
-    };
     let (first, last) = model.bounds();
     for index in (0..model.particles.len()).filter(|&index| is_scenery(index)) {
         match model.particles[index].position.x {
@@ -84,11 +99,6 @@ pub(super) fn draw(scene: &Scene, panel: &mut Panel) {
             x if x == last.x => parts::wall(panel, place(index), stage.direction(Vector::NEG_X), wall_half),
             _ => parts::pin(panel, place(index), 0.07),
         }
-    }
-    let masses = || (0..model.particles.len()).filter(|&index| !is_scenery(index));
-    for index in masses().filter(|_| stage.body >= SMALL) {
-        let ghost = scene.ghost(index).map(|at| body(at, radius(index) + 0.055, index, Ink::Muted));
-        panel.layers.extend(ghost.map(|ghost| ghost.hollow().width(0.7).into()));
     }
     for index in masses() {
         if is_here(index) {

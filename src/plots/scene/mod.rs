@@ -125,7 +125,13 @@ pub(super) fn opening_rows(system: &System) -> Vec<PlotKind> {
     let floats = |model: &Model| {
         model.particles.len() > 1 && model.particles.iter().all(|particle| !particle.pinned) && model.walls.is_none()
     };
+    let is_wide = |model: &Arc<Model>| model.dimension > 1 || model.shape == Arrangement::Chain;
+    // Side by side, a scene is only as large as its lane is wide. With no plot under them, the lanes can wrap.
+    if system.has_drawing || (system.as_particles().is_some_and(is_wide) && !is_cloth(system)) {
+        return vec![PlotKind::Scene];
+    }
     let middle: &[PlotKind] = match system.as_particles() {
+        // A cloth is about square, and has too few lanes to gain by that.
         _ if is_cloth(system) => &[],
         Some(model) if floats(model) => &[PlotKind::Position, PlotKind::Momentum],
         // A slope field shows the value against time already.
@@ -139,11 +145,11 @@ pub(super) fn opening_rows(system: &System) -> Vec<PlotKind> {
 pub(crate) fn height(system: &System) -> f32 {
     let Some(model) = system.as_particles() else { return 1.4 };
     match (model.dimension, model.shape) {
-        (1, _) if stage::is_upright(model) => 1.0,
+        (1, _) if stage::is_upright(model) => 1.3,
         (1, Arrangement::Chain) => 0.7,
         (1, _) => 0.4,
-        (2, _) => 1.25,
-        _ => 2.2,
+        (2, _) => 1.6,
+        _ => 2.6,
     }
 }
 

@@ -11,6 +11,14 @@ use crate::system::Model;
 /// Between the pieces of a path.
 pub(super) const GAP: DVec2 = DVec2::NAN;
 
+/// The size of a ghost beside that of its mass. It shows round a mass that is right, as the grey curve does.
+pub(super) const GHOST: f64 = 1.2;
+
+/// A mass shrinks with the scale of a frame that has zoomed out so many times, until it is just a dot.
+pub(super) fn shrinkage(zoom: f64) -> f64 {
+    zoom.recip().max(0.3)
+}
+
 fn points(points: impl IntoIterator<Item = DVec2>) -> Vec<Point> {
     points.into_iter().map(Point::from).collect()
 }

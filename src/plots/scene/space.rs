@@ -25,29 +25,16 @@ pub(super) fn draw(scene: &Scene, panel: &mut Panel) {
     let heaviest = parts::heaviest(model);
     let radius = |index: usize| stage.radius(&model.particles[index], scene.position(index), heaviest);
 
-    let mut wire = Vec::new();
-    let coiled = model.springs.len() <= MOST_COILS;
-    for spring in world.intact_springs() {
-        let [a, b] = spring.ends.map(|end| scene.place(end));
-        let inset = spring.ends.map(|end| if model.particles[end].pinned { 0.05 } else { radius(end) });
-        let length = a.distance(b);
-        let way = (b - a).normalize_or_zero();
-        if coiled && length > inset[0] + inset[1] && length < 20.0 {
-            let turns = (spring.rest_length * stage.scale() / stage.body * 0.8).clamp(3.0, 10.0) as u32;
-            wire.extend(parts::coil(a + way * inset[0], b - way * inset[1], 0.62 * stage.body, turns));
-        } else {
-            wire.extend([a, b]);
-        }
-        wire.push(GAP);
-    }
-    panel.add(path(wire, Ink::Muted, 0.55));
-
     let few = model.particles.len() <= MOST_GHOSTS;
+    if scene.exact.is_some() && few {
+        let ghost = |index: usize| scene.ghost(index).unwrap_or(GAP);
+        panel.add(path(wire(scene, ghost, radius), Ink::Reference, 0.55));
+    }
     for index in world.free_particles().filter(|&index| few || index == scene.track()) {
-        let size = radius(index);
-        let ghost = scene.ghost(index).map(|at| parts::disc(at, size + 0.045, Ink::Muted).hollow().width(0.6));
+        let ghost = scene.ghost(index).map(|at| parts::disc(at, parts::GHOST * radius(index), Ink::Reference));
         panel.layers.extend(ghost.map(Into::into));
     }
+    panel.add(path(wire(scene, |index| scene.place(index), radius), Ink::Muted, 0.55));
     let mut order: Vec<usize> = (0..model.particles.len()).collect();
     order.sort_by(|&a, &b| stage.depth(scene.position(a)).total_cmp(&stage.depth(scene.position(b))));
     for index in order {
@@ -60,12 +47,33 @@ pub(super) fn draw(scene: &Scene, panel: &mut Panel) {
             panel.add(parts::disc(at, radius(index), scene.ink));
         }
         if world.is_pinned(index) {
-            parts::pin(panel, at, (0.55 * stage.body).max(0.035));
+            parts::pin(panel, at, (0.55 * stage.body * stage.shrinkage).max(0.035));
         }
     }
     if scene.has_choice() {
         parts::tracked(panel, DVec2::Y, scene.place(scene.track()), radius(scene.track()) + 0.03);
     }
+}
+
+/// The springs between particles that have these places and radii.
+fn wire(scene: &Scene, place: impl Fn(usize) -> DVec2, radius: impl Fn(usize) -> f64) -> Vec<DVec2> {
+    let (model, stage) = (scene.model(), scene.stage);
+    let (coiled, body) = (model.springs.len() <= MOST_COILS, stage.body * stage.shrinkage);
+    let mut wire = Vec::new();
+    for spring in scene.world().intact_springs() {
+        let [a, b] = spring.ends.map(&place);
+        let inset = spring.ends.map(|end| if model.particles[end].pinned { 0.05 } else { radius(end) });
+        let length = a.distance(b);
+        let way = (b - a).normalize_or_zero();
+        if coiled && length > inset[0] + inset[1] && length < 20.0 {
+            let turns = (spring.rest_length * stage.scale() / body * 0.8).clamp(3.0, 10.0) as u32;
+            wire.extend(parts::coil(a + way * inset[0], b - way * inset[1], 0.62 * body, turns));
+        } else {
+            wire.extend([a, b]);
+        }
+        wire.push(GAP);
+    }
+    wire
 }
 
 pub(super) fn walls(scene: &Scene, panel: &mut Panel) {

@@ -19,6 +19,8 @@ const HALF: f64 = 1.5;
 const EYE: f64 = 7.0;
 /// Half the side of a lone mass on a line.
 const BLOCK: f64 = 0.21;
+/// How many times further than the true motion a mass on a line, or in 3D, may go and still be in the frame.
+const LEEWAY: f64 = 1.07;
 /// The strip under a picture of a cloth that holds its scale bar.
 pub(super) const SCALE_STRIP: f64 = 0.3;
 
@@ -66,17 +68,19 @@ pub(crate) struct Stage {
     pub body: f64,
     /// Where the oscillator's spring is fixed, along its line; 0 if it has none.
     pub(super) wall: f64,
-    /// How far a line of masses lies to one side of the middle.
+    /// How far a line of masses or a cloth lies to one side of the middle.
     pub(super) offset: DVec2,
     centre: Vector,
-    /// The middle of the true motion, and how far that goes from it along any axis.
-    motion: (Vector, f64),
+    /// The middle of the true motion, and how far a lane may go from it along each axis before it zooms out.
+    motion: (Vector, Vector),
     /// Orthogonal; z comes out of the screen.
     turn: DMat3,
     /// Stage units to the metre.
     scale: f64,
     /// Infinite where there is no perspective.
     eye: f64,
+    /// The size of masses and coils beside that in the shared frame.
+    pub(super) shrinkage: f64,
 }
 
 /// Whether a 1D system is drawn from top to bottom.
@@ -119,29 +123,29 @@ impl Stage {
 
     /// How many times wider than this frame a lane's has to be.
     pub(super) fn zoom_for(&self, run: &ParticleRun, lane: usize) -> f64 {
-        // Walls hold a lane in view, and cloth is drawn in towards the middle.
-        let stays = run.model.walls.is_some() || matches!(run.model.shape, Arrangement::Cloth { .. });
-        if stays || Growth::of(run, lane, run.now().step()) < Growth::RunsAway {
+        // Walls hold a lane in view, cloth is drawn in towards the middle, and a chain has its curve of displacements.
+        let stays =
+            run.model.walls.is_some() || matches!(run.model.shape, Arrangement::Cloth { .. } | Arrangement::Chain);
+        // The verdict is that on the whole run, so that the frame starts to widen as soon as the mass reaches its edge.
+        if stays || Growth::of(run, lane, run.furthest().step()) < Growth::RunsAway {
             return 1.0;
         }
-        let (middle, reach) = self.motion;
+        let (middle, room) = self.motion;
         let (recording, body) = (run.recording(), &run.now().lanes()[lane]);
         let along = |axis: usize| {
-            let past = recording
-                .column(lane, Quantity::Position(axis))
-                .iter()
-                .take(recording.count_through(lane, body.step()));
+            let past = recording.column(lane, Quantity::Position(axis)).iter();
             let present = body.state().x.iter().skip(axis * run.model.particles.len());
             let free = present.zip(&run.model.particles).filter(|(_, particle)| !particle.pinned).map(|(x, _)| x);
-            past.chain(free).map(move |x| (x - middle[axis]).abs())
+            let all = past.take(recording.count_through(lane, body.step())).chain(free);
+            all.map(move |x| (x - middle[axis]).abs() / room[axis])
         };
-        let zoom = (0..run.model.dimension).flat_map(along).fold(0.0, f64::max) / reach;
-        if zoom > 1.1 { round_up(zoom.min(1e250)) } else { 1.0 }
+        (0..run.model.dimension).flat_map(along).fold(1.0, f64::max).min(1e250)
     }
 
     pub(super) fn zoomed_out(self, times: f64) -> Self {
         let middle = self.motion.0;
-        Self { scale: self.scale / times, centre: middle + (self.centre - middle) * times, ..self }
+        let centre = middle + (self.centre - middle) * times;
+        Self { scale: self.scale / times, centre, shrinkage: super::parts::shrinkage(times), ..self }
     }
 
     /// A frame of a cloth that just holds these corners of this one, magnified to the usual size.
@@ -177,8 +181,10 @@ impl Stage {
         let span = Some(high - low).filter(|span| span.is_normal()).unwrap_or(1.0);
         let (before, after) = match model.shape {
             Arrangement::Oscillator if sprung => (0.55 * length, 0.3 * length),
+            // In free fall a method of first order is a tenth ahead or behind after ten steps.
+            Arrangement::Oscillator if model.walls.is_none() => (0.45, 0.45),
             Arrangement::Chain => (0.12, 0.12),
-            _ => (0.3, 0.3),
+            _ => (0.36, 0.36),
         };
         let scale = (2.0 * length - before - after) / span;
         let gap = model
@@ -191,14 +197,15 @@ impl Stage {
         Self {
             half: if upright { dvec2(1.0, length) } else { dvec2(length, breadth) },
             up: -forwards * Vector::X * if upright { 1.0 } else { -1.0 },
-            body: (0.25 * gap * scale).clamp(0.015, BLOCK),
+            body: (0.23 * gap * scale).clamp(0.015, BLOCK),
             wall: if sprung { 0.12 - length } else { 0.0 },
             offset: if upright { dvec2(-aside, 0.0) } else { dvec2(0.0, aside) },
             centre: Vector::X * ((low + high) / 2.0 - forwards * (before - after) / 2.0 / scale),
-            motion: (Vector::X * low.midpoint(high), span / 2.0),
+            motion: (Vector::X * low.midpoint(high), Vector::splat(LEEWAY * span / 2.0)),
             turn: DMat3::from_cols(along, DVec3::Z.cross(along), DVec3::Z),
             scale,
             eye: f64::INFINITY,
+            shrinkage: 1.0,
         }
     }
 
@@ -228,24 +235,42 @@ impl Stage {
         let margin = match model.walls {
             Some(_) if !solid => 0.03,
             _ if cloth => 0.08,
-            _ => 0.25,
+            _ => 0.22,
         };
         let scale = (HALF - margin) / size.max_element();
         // Perspective makes the near corners of the starting shape larger.
-        let near = corners(model.walls.map_or(model.bounds().into(), |_| bounds))
-            .map(|corner| first_view * (corner - centre) * scale)
-            .map(|view| view.truncate().abs() / if solid { (1.0 - view.z / EYE).max(0.5) } else { 1.0 });
+        let in_perspective = |place: Vector| {
+            let view = first_view * (place - centre) * scale;
+            view.truncate() / if solid { (1.0 - view.z / EYE).max(0.5) } else { 1.0 }
+        };
+        let near =
+            corners(model.walls.map_or(model.bounds().into(), |_| bounds)).map(|corner| in_perspective(corner).abs());
+        // A cloth is framed as it is seen, which puts the middle of its motion off the middle of the frame.
+        let seen = outline.iter().map(|place| in_perspective(*place)).filter(|_| cloth && model.walls.is_none());
+        let (half, offset) = match bounding_box(seen).filter(|[low, high]| low != high) {
+            Some([low, high]) => (((high - low) / 2.0).max(DVec2::splat(0.4 * HALF)) + margin, -low.midpoint(high)),
+            None => (near.into_iter().fold(size * scale, DVec2::max) + margin, DVec2::ZERO),
+        };
+        let body = (0.2 / (model.particles.len() as f64).sqrt()).clamp(0.02, 0.14);
+        let room = match solid {
+            true => {
+                LEEWAY
+                    * ((bounds[1] - bounds[0]) / 2.0 + (centre - middle).abs()).max(Vector::splat(size.max_element()))
+            }
+            false => ((half - body.min(margin)) / scale).extend(1.0),
+        };
         Self {
-            half: near.into_iter().fold(size * scale, DVec2::max) + margin,
+            half,
             up,
-            body: (0.2 / (model.particles.len() as f64).sqrt()).clamp(0.02, 0.12),
+            body,
             wall: 0.0,
-            offset: DVec2::ZERO,
+            offset,
             centre,
-            motion: (centre, size.max_element()),
+            motion: (centre, room),
             turn: turn(camera),
             scale: scale * camera.zoom,
             eye: if solid { EYE * camera.zoom } else { f64::INFINITY },
+            shrinkage: 1.0,
         }
     }
 
@@ -303,7 +328,7 @@ impl Stage {
     /// The radius that a particle is drawn with, given the heaviest free mass.
     pub(super) fn radius(&self, particle: &crate::system::Particle, at: Vector, heaviest: f64) -> f64 {
         let size = match particle.radius {
-            0.0 => self.body * (particle.mass / heaviest).cbrt().clamp(0.55, 1.0),
+            0.0 => self.shrinkage * self.body * (particle.mass / heaviest).cbrt().clamp(0.55, 1.0),
             radius => (radius * self.scale).max(0.04),
         };
         size * self.nearness(self.depth(at))
