@@ -188,7 +188,7 @@ mod tests {
                 assert_eq!(drawn(plain).unwrap().drawings[0].0, equations.drawings[0].0);
                 // A slider's edit and a saved file leave it alone.
                 let scenario = Scenario::of_equations(equations.text(), 0.1).unwrap().with("equations.k", "2").unwrap();
-                let saved = Scenario::from_toml(&scenario.to_toml()).unwrap();
+                let saved = Scenario::from_toml(scenario.to_toml()).unwrap();
                 assert_eq!(saved.system().as_equations().unwrap().text(), equations.text().replace("k = 1", "k = 2"));
             }
         }
