@@ -15,7 +15,13 @@ plot() {
     springlab plot "$@" --kind "$kind" --out "$kind.svg"
 }
 
-eval "$(sed -n '/^```sh$/,/^```$/{/^```/d;p;}' ../gallery.md)"
+eval "$(sed -n '/^```sh$/,/^```$/{/^```/d;p;}' ../gallery.md ../steps.md)"
+
+# The README's animation is the opening screen's figure.
+for page in en:workbench zh:workbench.zh; do
+    ${SPRINGLAB:-cargo run --quiet --release --} plot oscillator --rows position,energy-ratio --hints --font sans \
+        --size 20x12cm --dpi 127 --lang "${page%:*}" --out "../images/${page#*:}.gif"
+done
 
 for kind in lanes position velocity energy drift energy-ratio error phase convergence work-precision stability damping-factors dispersion; do
     plot "$kind" oscillator

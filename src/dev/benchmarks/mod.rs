@@ -20,7 +20,7 @@ use crate::scenario::Scenario;
 /// `program` is the `springlab` binary.
 pub fn benchmarks(program: &Path) -> Result<()> {
     type Group = fn(&Path) -> Result<()>;
-    let groups: [(&str, Group); 18] = [
+    let groups: [(&str, Group); 19] = [
         ("families", families::families),
         ("drags", drags::drags),
         ("marking", marking::marking),
@@ -30,6 +30,7 @@ pub fn benchmarks(program: &Path) -> Result<()> {
         ("equations", equations::equations),
         ("seek", window::seek),
         ("slider", window::slider),
+        ("screens", window::screens),
         ("maps", window::maps),
         ("export", window::export),
         ("oscillator", stepping::oscillator),

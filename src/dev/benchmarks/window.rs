@@ -12,10 +12,16 @@ use crate::document::export::{self, Output};
 use crate::document::{Experiment, FigureSettings};
 use crate::plots::{self, Curves, PlotKind, View};
 use crate::run::Timeline;
-use crate::scenario::Scenario;
+use crate::scenario::{BUILTINS, Scenario};
 
 /// The real window, with no screen.
-struct Window(egui::Context, App);
+struct Window {
+    ctx: egui::Context,
+    app: App,
+    size: [f32; 2],
+    /// Seconds from one frame to the next.
+    pace: f32,
+}
 
 impl Window {
     fn new(scenario: Scenario, step: Option<u64>) -> Self {
@@ -23,14 +29,19 @@ impl Window {
         let view = View { step, ..View::opening(&scenario) };
         let settings = Some(FigureSettings { view, ..FigureSettings::default() });
         let app = App::new(&ctx, "", Some(Experiment { settings, ..Experiment::of(scenario) }), None);
-        Self(ctx, app)
+        Self { ctx, app, size: [1280.0, 800.0], pace: 0.1 }
     }
 
-    /// One frame, a tenth of a second after the last, up to its triangles. True if it asks for another.
+    /// The frame in which a key is pressed.
+    fn press(&mut self, key: egui::Key, modifiers: egui::Modifiers) -> bool {
+        self.frame(vec![egui::Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers }])
+    }
+
+    /// One frame, up to its triangles. True if it asks for another.
     fn frame(&mut self, events: Vec<egui::Event>) -> bool {
-        let Self(ctx, app) = self;
-        let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 800.0)));
-        let input = egui::RawInput { screen_rect, events, predicted_dt: 0.1, ..Default::default() };
+        let Self { ctx, app, size, pace } = self;
+        let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, (*size).into()));
+        let input = egui::RawInput { screen_rect, events, predicted_dt: *pace, ..Default::default() };
         let mut output = ctx.run_ui(input, |ui| app.show(ui));
         output.textures_delta.clear();
         ctx.tessellate(output.shapes, output.pixels_per_point);
@@ -45,14 +56,44 @@ fn frame(scenario: Scenario) -> Result<f64> {
     median(51, || Ok(window.frame(Vec::new())))
 }
 
+/// Plays the first four seconds of every built-in at 60 frames a second, in each way of looking at it. Every frame counts.
+pub(super) fn screens(_: &Path) -> Result<()> {
+    use egui::{Key, Modifiers};
+    let ways = [
+        ("as it opens", Key::Z, Modifiers::NONE),
+        ("with the step close up", Key::S, Modifiers::NONE),
+        ("with every local error", Key::S, Modifiers::SHIFT),
+    ];
+    for (size, (way, key, modifiers)) in
+        [[1024.0, 768.0], [1920.0, 1080.0]].into_iter().flat_map(|size| ways.map(|way| (size, way)))
+    {
+        let mut times: Vec<(f64, &str)> = Vec::new();
+        for builtin in BUILTINS {
+            let mut window =
+                Window { size, pace: 1.0 / 60.0, ..Window::new(Scenario::builtin(builtin.name)?, Some(0)) };
+            while window.frame(Vec::new()) {}
+            times.push((median(1, || Ok(window.press(key, modifiers)))?, builtin.name));
+            times.push((median(1, || Ok(window.press(Key::Space, Modifiers::NONE)))?, builtin.name));
+            for _ in 0..240 {
+                times.push((median(1, || Ok(window.frame(Vec::new())))?, builtin.name));
+            }
+        }
+        times.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let [middle, most, slowest] = [0.5, 0.99, 1.0].map(|part| times[(part * (times.len() - 1) as f64) as usize]);
+        report(&format!("a frame of playback at {}×{}, {way}", size[0], size[1]), middle.0, "ms");
+        report("  99 in 100 are within", most.0, "ms");
+        report(&format!("  the slowest of {}, which is of `{}`", times.len(), slowest.1), slowest.0, "ms");
+        report("  over 16 ms", times.iter().filter(|time| time.0 > 16.0).count() as f64, "frames");
+    }
+    Ok(())
+}
+
 /// Presses Space, and lets an hour pass.
 pub(super) fn playback(_: &Path) -> Result<()> {
     let cloth = [("methods", "verlet"), ("cloth.rows", "8"), ("cloth.columns", "8"), ("track", "c4r8")];
     for (name, changes) in [("undamped", &[("dt", "1/600")][..]), ("cloth", &cloth)] {
         let mut window = Window::new(builtin(name, changes)?.with("duration", "3601")?, Some(0));
-        let key = egui::Key::Space;
-        let modifiers = egui::Modifiers::NONE;
-        window.frame(vec![egui::Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers }]);
+        window.press(egui::Key::Space, egui::Modifiers::NONE);
         for minute in 1..=60 {
             forget_peak_memory();
             if !(0..600).all(|_| window.frame(Vec::new())) {

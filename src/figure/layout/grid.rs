@@ -87,10 +87,10 @@ impl<'a> Grid<'a> {
         let gutters = least(count);
         // On the screen a scene keeps all its room, which is where hands work.
         let has_axes = |row: usize| figure.panels().any(|(id, panel)| id.row == row && !panel.x.hidden);
-        let aspects = rows
-            .clone()
-            .map(|row| shape::aspect(figure, ranges, row).filter(|_| has_axes(row) || !figure.is_like_the_screen))
-            .collect();
+        // So does a frame that follows the cursor, whose shape would change with every step.
+        let takes_a_shape = |row: usize| (has_axes(row) || !figure.is_like_the_screen) && !figure.follows_the_cursor;
+        let aspects =
+            rows.clone().map(|row| shape::aspect(figure, ranges, row).filter(|_| takes_a_shape(row))).collect();
         let mut grid = Self {
             figure,
             rows,

@@ -56,8 +56,10 @@ pub(super) fn part_aside(figure: &Figure) -> Option<f64> {
 /// The width and height of a figure for notes, in cm.
 pub(in crate::figure) fn usual_size(figure: &Figure) -> [f64; 2] {
     let ranges = Ranges::of(figure);
-    let are_upright =
-        figure.tiled && figure.across.is_none() && aspect(figure, &ranges, 0).is_some_and(|aspect| aspect < 1.0);
+    let are_upright = figure.tiled
+        && !figure.follows_the_cursor
+        && figure.across.is_none()
+        && aspect(figure, &ranges, 0).is_some_and(|aspect| aspect < 1.0);
     let across = if are_upright && figure.columns.len() == 4 { 4 } else { usual_across(figure) };
     let bar = if figure.panels().any(|(_, panel)| panel.colour_bar.is_some()) { COLOUR_BAR } else { 0.0 };
     let frame = (WIDTH - AXIS - bar) / across as f64 - if across > 1 { 0.35 } else { 0.3 };
@@ -77,7 +79,8 @@ pub(in crate::figure) fn usual_size(figure: &Figure) -> [f64; 2] {
     let part = if figure.follows_the_cursor && bands == 1 { 1.5 } else { part };
     let usual = (0.18 * frame + if figure.tiled { 2.9 } else { 2.45 }) * part;
     let tallest = if rows * bands == 1 { TALLEST_PLANE } else { 1.4 * usual };
-    let aspects: Vec<Option<f64>> = (0..rows).map(|row| aspect(figure, &ranges, row)).collect();
+    let aspects: Vec<Option<f64>> =
+        (0..rows).map(|row| aspect(figure, &ranges, row).filter(|_| !figure.follows_the_cursor)).collect();
     let weight = |row: usize| figure.rows.get(row).filter(|_| rows > 1).map_or(1.0, |row| f64::from(row.weight));
     let height = |(row, aspect): (usize, &Option<f64>)| {
         aspect.map_or(usual * weight(row), |aspect| (frame / aspect).min(tallest))

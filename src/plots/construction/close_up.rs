@@ -7,9 +7,7 @@ use super::step::{Step, StepsAtTheCursor};
 use super::{LOCAL_ERROR, LOCAL_SOLUTION};
 use crate::base::i18n::tr;
 use crate::base::text::number;
-use crate::figure::{
-    Arrow, Axis, Column, Dots, Figure, Ink, Label, Layer, Length, Panel, Point, Row, Series, Shape, Weight,
-};
+use crate::figure::{Arrow, Axis, Column, Figure, Ink, Label, Layer, Length, Panel, Point, Row, Series, Shape, Weight};
 use crate::numerics::bounding_box;
 use crate::plots::kind::Recorded;
 use crate::plots::lanes::Context;
@@ -109,7 +107,7 @@ impl Drawing<'_> {
             panel.add(Series::theory(way, pen).label(tr!(trial_step)));
         }
         if step.worked.is_none() {
-            panel.add(Series::line(vec![step.start, step.end], ink).label(&self.name).dots(Dots::None));
+            panel.add(Series { dash: Some(0), ..Series::line(vec![step.start, step.end], ink).label(&self.name) });
             panel.add(Arrow::new(step.start, step.end, ink, "").width(2.0));
             self.add_errors(panel);
         }
@@ -121,6 +119,7 @@ impl Drawing<'_> {
                 _ => (index + 1).to_string(),
             };
             panel.add(Arrow::new(slope.from, slope.to, pen, label).width(1.2));
+            panel.add(dot(slope.from, 0.16, pen));
         }
         for trial in trials().filter(|trial| trial.to != step.end) {
             panel.add(dot(trial.to, 0.27, Ink::Background).outlined(pen).width(0.8));

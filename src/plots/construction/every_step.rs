@@ -122,7 +122,8 @@ pub(in crate::plots) fn add(context: &mut Context, kind: PlotKind, lanes: &[usiz
         shapes.extend(solutions.into_iter().filter(|_| !view.hides(KEYS[0])).map(|shape| shape.runaway(runaway)));
         shapes.extend((!view.hides(KEYS[1])).then(|| gaps.runaway(runaway)));
     }
-    panel.layers.extend(shapes.into_iter().map(Layer::from));
+    // Under the lanes, which many small steps would otherwise paint over.
+    panel.layers.splice(..0, shapes.into_iter().map(Layer::from));
     let names = [(tr!(true_solution_from_each_start), LOCAL_SOLUTION), (tr!(local_error), LOCAL_ERROR)];
     for (key, (name, ink)) in KEYS.into_iter().zip(names) {
         let sample = Series::reference(Vec::new()).label(name);

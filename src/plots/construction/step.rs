@@ -105,7 +105,8 @@ impl Step {
         let is_joined = earlier.last().is_some_and(|last| (last.t - t).abs() < 1e-6 * dt && point(last) == start);
         let past = if is_joined { earlier.iter().map(point).collect() } else { Vec::new() };
 
-        let all = explain::slopes(&step, setup.scenario.system(), earlier);
+        let system = setup.scenario.system();
+        let all = explain::slopes(&step, system, earlier);
         let arrow = |slope: &Slope| Arrow {
             row: slope.row,
             from: point(&slope.at),
@@ -115,18 +116,25 @@ impl Step {
             Projection::Timed(part, _) => slope.parts[part],
             _ => arrow(slope).from != arrow(slope).to,
         };
-        let shown: Vec<&Slope> = all.iter().filter(is_shown).collect();
+        let shown: Vec<Slope> = all.iter().filter(is_shown).cloned().collect();
         // A method that moves position and velocity in turn goes from corner to corner. Any other starts afresh.
         let goes_on = all.iter().any(|slope| !slope.parts[1]);
         let mut trials: Vec<Arrow> = Vec::new();
+        let mut slopes: Vec<Arrow> = Vec::new();
         let mut here = step.before.clone();
-        for slope in shown.iter().filter(|slope| goes_on || slope.at.t >= t) {
+        for mut slope in shown {
             let from = if goes_on { point(&here) } else { start };
             let velocity = if goes_on && slope.parts[1] { &here } else { &slope.at }.state.v.clone();
             here = slope.at.clone();
             here.state.v = velocity;
             let to = point(&here);
-            trials.extend((to != from && to != end).then_some(Arrow { row: slope.row, from, to }));
+            let is_a_trial = (goes_on || here.t >= t) && to != from && to != end;
+            trials.extend(is_a_trial.then_some(Arrow { row: slope.row, from, to }));
+            // A force that no velocity changes is the same at the corner, whichever velocity it was given.
+            if !system.depends_on_velocity {
+                slope.at.state.v.clone_from(&here.state.v);
+            }
+            slopes.push(arrow(&slope));
         }
         if let Some(last) = trials.last().filter(|_| goes_on) {
             trials.push(Arrow { row: usize::MAX, from: last.to, to: end });
@@ -140,7 +148,7 @@ impl Step {
         Some(Self {
             start,
             end,
-            slopes: shown.into_iter().map(arrow).collect(),
+            slopes,
             trials,
             past,
             local: match setup.reference.has_balance() {
