@@ -2,19 +2,16 @@
 
 use super::lanes::Context;
 use super::legend::SPRING;
-use super::scene::{Moment, ParticleRun};
-use super::{Medium, PlotKind, ink};
+use super::{Medium, PlotKind, ink, scene};
 use crate::figure::{HungMass, Panel, Scale};
 use crate::scenario::Scenario;
-use crate::system::{Arrangement, Model};
+use crate::system::Model;
 
 /// Of its row, beside other rows of height 1.
 pub(super) const HEIGHT: f32 = 1.5;
 
-/// One mass that moves along a line, with nothing else to see.
 fn lone_mass(scenario: &Scenario) -> Option<&Model> {
-    let model = scenario.system().as_particles()?;
-    (model.shape == Arrangement::Oscillator && model.walls.is_none() && !scenario.is_a_family()).then_some(model)
+    scene::lone_mass(scenario.system()).filter(|_| !scenario.is_a_family()).map(|model| &**model)
 }
 
 /// Whether the mass beside its plot shows all that a scene would. Wind and pushes need a scene, for their arrows.
@@ -30,22 +27,18 @@ pub(super) fn add(context: &Context, lane: usize, panel: &mut Panel) {
         && !view.hides(SPRING)
         && !view.shown_rows().contains(&PlotKind::Scene)
         && panel.y.scale == Scale::Linear;
-    let (Some(model), Some(run), true) = (lone_mass(timeline.scenario()), ParticleRun::of(timeline), is_wanted) else {
-        return;
-    };
-    let body = &context.now.lanes()[lane];
-    let t = body.latest(timeline.setup()).t;
+    let Some(model) = lone_mass(timeline.scenario()).filter(|_| is_wanted) else { return };
+    let (setup, body) = (timeline.setup(), &context.now.lanes()[lane]);
+    let latest = body.latest(setup);
     // A hand that has just moved the mass shows while the run is paused.
-    let position = match context.cursor {
-        Some(_) => Moment::of(&run, body).position(0).x,
-        None => context.rows[lane].position()[0],
-    };
+    let events = if body.stop().is_none() { setup.scenario.schedule().events_at(body.step()).0 } else { &[] };
+    let (t, position) = (latest.t, latest.after(events).1.x[0]);
     // What falls is to fall down the screen.
     panel.y.reversed = model.gravity().x > 0.0;
     panel.mass = Some(HungMass {
         at: [t, position],
-        truth: run.reference.read(t, &mut Default::default()).map(|truth| truth.x.x),
-        swing: run.reference.range(),
+        truth: setup.reference.read(t, &mut Default::default()).map(|truth| truth.x.x),
+        swing: setup.reference.range(),
         has_a_spring: model.springs.iter().any(|spring| spring.stiffness > 0.0),
         ink: ink(timeline.scenario(), lane),
     });

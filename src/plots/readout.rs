@@ -105,8 +105,9 @@ fn values(context: &Context, kind: PlotKind, lane: usize) -> (Vec<[String; 2]>, 
     };
     let recorded = timed::in_place_of(recorded, setup);
     let widest = any_number(TimedQuantity::of(recorded, setup, context.axis).unit);
-    // Before the first step, no lane differs from the truth.
-    let difference = if context.now.step() == 0 { String::new() } else { value.clone() };
+    // Before the first step, no lane differs from the truth, and until that is worked out none is known to.
+    let difference =
+        if context.now.step() == 0 || setup.reference.is_pending() { String::new() } else { value.clone() };
     let (value, caption, widest) = match recorded {
         Recorded::Drift => (difference, tr!(energy_drift).to_lowercase(), "−8.8×10⁻⁸ %".to_owned()),
         Recorded::EnergyRatio => (difference, tr!(times_the_true_energy).to_owned(), "880,000×".to_owned()),

@@ -67,8 +67,11 @@ fn each_mass_hangs_level_with_the_head_of_its_curve_and_shrinks_with_its_scale()
 
 #[test]
 fn no_frame_moves_and_no_number_changes_its_size_as_a_run_plays() {
-    for name in ["oscillator", "undamped", "driven", "hanging", "free-fall", "decay", "stiff-decay", "pendulum"] {
+    for name in crate::scenario::BUILTINS.iter().map(|builtin| builtin.name) {
         let scenario = builtin(name);
+        if scene::is_cloth(scenario.system()) {
+            continue;
+        }
         let mut timeline = Timeline::new(&scenario);
         timeline.run_ahead(Budget::UNLIMITED);
         let mut curves = Curves::default();
@@ -90,7 +93,7 @@ fn no_frame_moves_and_no_number_changes_its_size_as_a_run_plays() {
             assert!(drawings.iter().all(|drawing| places(drawing) == places(&drawings[0])), "{name} at {size:?}");
             let values = figures.iter().zip(&drawings).flat_map(|(figure, drawing)| {
                 let is_a_value = |text: &str| {
-                    figure.columns.iter().any(|column| column.readout.as_ref().unwrap().values[0][0] == text)
+                    figure.columns.iter().any(|column| column.readout.iter().any(|own| own.values[0][0] == text))
                 };
                 drawing.items.iter().filter_map(move |item| match item {
                     crate::figure::Item::Text(text) if text.font.bold && is_a_value(&text.text) => Some(text.font.size),

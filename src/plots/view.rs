@@ -148,21 +148,29 @@ impl Default for View {
 impl View {
     /// What the window first shows of a scenario.
     pub(crate) fn opening(scenario: &Scenario) -> Self {
-        let mut rows = scene::opening_rows(scenario.system());
+        let (mut view, system) = (Self::of_a_beat(scenario), scenario.system());
         if hung::does_for_a_scene(scenario) {
-            rows.retain(|&row| row != PlotKind::Scene);
+            view.rows.retain(|&row| row != PlotKind::Scene);
+        } else if view.rows.contains(&PlotKind::Scene) && scene::wants_the_room(system) {
+            view.rows = vec![PlotKind::Scene];
         }
-        for row in rows.iter_mut().filter(|row| **row == PlotKind::Drift && timed::suits_a_ratio(scenario.system())) {
+        for row in view.rows.iter_mut().filter(|row| **row == PlotKind::Drift && timed::suits_a_ratio(system)) {
             *row = PlotKind::EnergyRatio;
         }
+        view
+    }
+
+    /// What a lesson shows of a scenario unless it says otherwise. Stored lessons speak of these rows.
+    pub(crate) fn of_a_beat(scenario: &Scenario) -> Self {
+        let mut rows = scene::rows_with_a_scene(scenario.system());
         rows.retain(|&row| !scenario.is_a_family() || super::runs::is_comparable(row, scenario));
         Self { rows, ..Self::default() }
     }
 
-    /// For when the scenario `before` becomes a family, or stops being one. Rows that it opened with follow suit.
+    /// For a beat in which the scenario `before` becomes a family, or stops being one. Rows that were not chosen follow suit.
     pub(crate) fn after(self, before: &Scenario, now: &Scenario) -> Self {
-        let follows = before.is_a_family() != now.is_a_family() && self.rows == Self::opening(before).rows;
-        if follows { Self { rows: Self::opening(now).rows, ..self } } else { self }
+        let follows = before.is_a_family() != now.is_a_family() && self.rows == Self::of_a_beat(before).rows;
+        if follows { Self { rows: Self::of_a_beat(now).rows, ..self } } else { self }
     }
 
     /// The figure of a scenario when nothing is said about what to plot.

@@ -63,7 +63,7 @@ fn each_parameter_and_start_has_a_slider_that_edits_the_text() {
 
 /// Clicks the middle of the field so many times in a row, and waits for what comes of it.
 fn click_the_field(window: &mut Window, times: usize) {
-    let pos = window.0.get_by_label_contains("Scene at step 0. RK4").rect().center();
+    let pos = window.0.get_all_by_label_contains("Scene at step").last().unwrap().rect().center();
     window.0.hover_at(pos);
     for pressed in [true, false].repeat(times) {
         let button = egui::PointerButton::Primary;

@@ -103,6 +103,10 @@ fn s_closes_in_on_the_step_and_a_range_in_percent_is_typed_in_percent() {
     window.click("Export…");
     window.0.run_steps(30);
     window.click("Axes");
-    window.enter("Energy drift", "-10:10");
+    let range = || egui_kittest::kittest::by().role(egui::Role::TextInput).label("Energy drift");
+    window.0.get(range()).focus();
+    window.settle();
+    window.0.get(range()).type_text("-10:10");
+    window.press(Modifiers::NONE, Key::Enter);
     assert_eq!(window.app().session.view.axes[&crate::plots::PlotKind::Drift].y_range, Some([-0.1, 0.1]));
 }

@@ -33,7 +33,7 @@ pub(super) struct BeatSettings {
 impl BeatSettings {
     pub(super) fn opening() -> Result<Self> {
         let scenario = Scenario::from_toml(scenario::BUILTINS[0].text)?;
-        let view = View::opening(&scenario);
+        let view = View::of_a_beat(&scenario);
         Ok(Self { scenario, view, play_to: None, speed: None, inspect: false, tolerance: None, is_prose: false })
     }
 
@@ -82,7 +82,7 @@ impl BeatSettings {
             _ => (altered()?, false),
         };
         let mut inherited = match fresh.is_some() || is_fresh {
-            true => View::opening(&scenario),
+            true => View::of_a_beat(&scenario),
             false => self.view.clone().after(base, &scenario),
         };
         inherited.reveal = false;

@@ -109,6 +109,7 @@ impl<'a> Grid<'a> {
             // More than so many stand side by side only on a page that is too low for anything else.
             None => widths.sort_by_key(|&width| if width > MOST_ACROSS && !figure.tiled { width } else { 0 }),
         }
+        let natural = shape::aspect(figure, ranges, grid.rows.start).filter(|_| !figure.follows_the_cursor);
         let mut best: Option<(usize, f64)> = None;
         for per_band in widths {
             grid.per_band = per_band;
@@ -119,7 +120,7 @@ impl<'a> Grid<'a> {
             }
             grid.headings = Headings::new(figure, width, em);
             let Some(heights) = grid.heights() else { continue };
-            let side = heights.iter().sum::<f64>().min(width / grid.aspects[0].unwrap_or(1.15));
+            let side = heights.iter().sum::<f64>().min(width / natural.unwrap_or(1.15));
             // On an upright page, one band of lanes would be slivers.
             let is_sliver = |best: f64| area.height() > area.width() && best < NARROWEST * 1.2 * em && side > best;
             if best.is_none_or(|(_, best)| (figure.tiled && side > best) || is_sliver(best)) {

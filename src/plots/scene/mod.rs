@@ -120,18 +120,24 @@ pub(super) fn is_cloth(system: &System) -> bool {
     system.as_particles().is_some_and(|model| matches!(model.shape, Arrangement::Cloth { .. }))
 }
 
-/// The rows that the window first shows of a system.
-pub(super) fn opening_rows(system: &System) -> Vec<PlotKind> {
+/// One mass that moves along a line, with nothing else to see.
+pub(super) fn lone_mass(system: &System) -> Option<&Arc<Model>> {
+    system.as_particles().filter(|model| model.shape == Arrangement::Oscillator && model.walls.is_none())
+}
+
+/// Whether a scene is best seen with no plot under it. Side by side it is only as large as its lane is wide, and alone
+/// the lanes can wrap. A cloth is about square, and has too few lanes to gain by that.
+pub(super) fn wants_the_room(system: &System) -> bool {
+    let is_wide = |model: &Arc<Model>| model.dimension > 1 || model.shape == Arrangement::Chain;
+    system.has_drawing || (system.as_particles().is_some_and(is_wide) && !is_cloth(system))
+}
+
+/// The scene, and the plots that suit the system under it.
+pub(super) fn rows_with_a_scene(system: &System) -> Vec<PlotKind> {
     let floats = |model: &Model| {
         model.particles.len() > 1 && model.particles.iter().all(|particle| !particle.pinned) && model.walls.is_none()
     };
-    let is_wide = |model: &Arc<Model>| model.dimension > 1 || model.shape == Arrangement::Chain;
-    // Side by side, a scene is only as large as its lane is wide. With no plot under them, the lanes can wrap.
-    if system.has_drawing || (system.as_particles().is_some_and(is_wide) && !is_cloth(system)) {
-        return vec![PlotKind::Scene];
-    }
     let middle: &[PlotKind] = match system.as_particles() {
-        // A cloth is about square, and has too few lanes to gain by that.
         _ if is_cloth(system) => &[],
         Some(model) if floats(model) => &[PlotKind::Position, PlotKind::Momentum],
         // A slope field shows the value against time already.
