@@ -107,6 +107,7 @@ fn seen(app: &App) -> Vec<String> {
         format!("speed {}, inspecting {}, named {}", session.speed, session.inspecting, session.stem()),
         format!("after Reset {:?}, a beat: {}", after_reset.ok(), session.provenance.is_a_beat),
         format!("{:?}, asking: {}", app.lessons.beat().map(|beat| &beat.markdown), app.lessons.is_asking(session)),
+        format!("answer shown: {:?}", app.lessons.bookmark().map(|place| place.to_stored()["answer"].clone())),
         format!("{:?}", app.homework.as_ref().map(|homework| homework.hand_ins().bytes())),
     ]
 }
@@ -141,6 +142,27 @@ fn check_reload(app: &App, other: &mut App, action: u64) {
         expected.splice(expected.len() - 1.., ["None".to_owned()]);
     }
     assert_same(&seen(other), &expected, &format!("a reload after action {action}"));
+}
+
+/// Whatever a panel keeps to itself shows here: a reload must draw the same plots. A long run would take too long.
+fn check_plots_after_a_reload(window: &mut Window, action: u64) {
+    let ctx = window.0.ctx.clone();
+    let app = window.app();
+    let scenario = app.session.scenario();
+    let is_quick = scenario.steps() * scenario.parts_of_all_runs().max(1) < 20_000;
+    let is_plain = !app.lessons.is_presenting() && app.viewed().view.kind.family() != crate::plots::Family::Study;
+    let is_stored = app.homework.as_ref().is_none_or(|homework| !homework.hand_ins().to_stored().is_null());
+    let is_at_rest = !app.viewed().is_playing() && !ctx.input(|input| input.pointer.any_down());
+    if !(is_quick && is_plain && is_stored && is_at_rest && super::keys::are_free(&ctx)) {
+        return;
+    }
+    app.notices.dismiss();
+    let expected = window.reading_of(&[Role::Image]);
+    let mut other = Window::new();
+    other.0.set_size(ctx.content_rect().size());
+    other.app().preferences = window.app().preferences.clone();
+    other.app().reload(&window.app().page_state());
+    assert_eq!(other.reading_of(&[Role::Image]), expected, "a reload after action {action}");
 }
 
 /// Four tests, so that they share the cores. `SPRINGLAB_MONKEY=SEED,ACTIONS` gives others, or longer ones.
@@ -261,6 +283,9 @@ fn act(mut state: u64, actions: u64) {
         }
         if action % 5 == 0 {
             check_reload(app, other.app(), action);
+        }
+        if action % 20 == 0 {
+            check_plots_after_a_reload(&mut window, action);
         }
     }
     assert!(visited.len() > 1 && undone > 0, "the actions changed nothing");

@@ -11,6 +11,7 @@ use std::rc::Rc;
 use egui::{ComboBox, ProgressBar, ScrollArea, TextEdit, Ui};
 
 pub(super) use self::hand_ins::HandIns;
+use self::hand_ins::Outlook;
 use self::results::{Question, Results};
 use super::actions::{Action, Actions};
 use super::files::{FileJob, Instructions, MarkedRow, OpenedFiles, PackedFile};
@@ -44,6 +45,8 @@ pub(crate) struct Homework {
     /// That student's run, which the plots show. It is apart from the window's own, so that the student's numbers never
     /// get into the scenario that the class is marked against.
     pub run: Option<Session>,
+    /// What undo or a restart has brought back, until the run that it is for has been marked.
+    awaited: Option<Outlook>,
 }
 
 /// The student's scenario under the method that they are compared with, and their data over it.
@@ -65,17 +68,25 @@ impl Homework {
         let before = before.filter(|before| before.hand_ins().has_the_files_of(&hand_ins));
         let fresh = || Self { class: (!hand_ins.is_one_file()).then(Results::default), ..Self::default() };
         let marks = before.unwrap_or_else(fresh);
-        let HandIns { files, has_a_roster, instructions, row } = hand_ins;
+        let HandIns { files, has_a_roster, instructions, row, outlook } = hand_ins;
         let has_hand_ins = files.len() > usize::from(has_a_roster);
         let mut homework =
             Self { has_hand_ins, files, has_a_roster, draft: instructions.clone(), instructions, ..marks };
         homework.look_at(row);
+        homework.awaited = outlook;
         homework
     }
 
     pub(super) fn hand_ins(&self) -> HandIns {
         let Self { files, has_a_roster, instructions, row, .. } = self;
-        HandIns { files: Rc::clone(files), has_a_roster: *has_a_roster, instructions: instructions.clone(), row: *row }
+        let outlook = self.awaited.clone().or_else(|| self.run.as_ref().map(Outlook::on));
+        HandIns {
+            files: Rc::clone(files),
+            has_a_roster: *has_a_roster,
+            instructions: instructions.clone(),
+            row: *row,
+            outlook,
+        }
     }
 
     /// The method that was meant stays from the files that were open `before`. A roster and its hand-ins may be opened
@@ -131,7 +142,7 @@ impl Homework {
     }
 
     fn look_at(&mut self, row: Option<usize>) {
-        self.row = row;
+        (self.row, self.awaited) = (row, None);
         if row.is_none() {
             self.one = Results::default();
             self.run = None;
@@ -149,6 +160,10 @@ impl Homework {
             let run = self.one.rows().first().and_then(|row| run_of(row, self.class.is_some()));
             self.run = run.and_then(|run| actions.check(run));
             self.run.iter_mut().for_each(|run| run.inspecting = inspecting);
+        }
+        let outlook = self.awaited.take_if(|_| self.one.answer_to(&of_one).is_some());
+        if let Some((outlook, run)) = outlook.zip(self.run.as_mut()) {
+            outlook.give_to(run);
         }
     }
 

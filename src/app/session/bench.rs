@@ -37,6 +37,13 @@ impl From<Experiment> for Bench {
     }
 }
 
+impl Bench {
+    /// At a stored speed, if that is one that playback can have.
+    pub(crate) fn at_speed(self, speed: Option<f64>) -> Self {
+        Self { speed: speed.filter(|speed| (1e-6..=1e6).contains(speed)).unwrap_or(self.speed), ..self }
+    }
+}
+
 impl Session {
     pub(crate) fn bench(&self) -> Bench {
         let mut figure = self.figure_settings();

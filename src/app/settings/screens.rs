@@ -81,11 +81,12 @@ impl Screen {
         let lesson = Place::from_stored(&work["lesson"]);
         let bench = Bench {
             provenance: provenance(work, &scenario, lesson.as_ref()),
-            speed: work["speed"].as_f64().filter(|speed| (1e-6..=1e6).contains(speed)).unwrap_or(speed),
+            speed,
             inspecting: work["inspect"] == true,
             scenario,
             figure,
         };
+        let bench = bench.at_speed(work["speed"].as_f64());
         Ok(Self { id: work::new_id(), bench, lesson, homework: HandIns::from_stored(&work["homework"]) })
     }
 }

@@ -63,7 +63,7 @@ impl App {
             session.view.y,
             session.page.title,
             [&work["lesson"]["link"], &work["lesson"]["beat"]],
-            work["homework"],
+            work["homework"]["files"],
             drafts
         ])
     }

@@ -14,14 +14,17 @@ const RESULTS: &str = "t,x\n0,1\n0.1,1\n0.2,0.6\n";
 
 impl Window {
     /// The words and numbers of every plot, label and field.
-    pub(in crate::app) fn reading(&mut self) -> Vec<String> {
+    fn reading(&mut self) -> Vec<String> {
+        self.reading_of(&[Role::Image, Role::Label, Role::TextInput, Role::MultilineTextInput])
+    }
+
+    pub(in crate::app) fn reading_of(&mut self, roles: &[Role]) -> Vec<String> {
         self.finish_marking();
         while self.app().viewed_mut().work() && !self.app().viewed().is_playing() {
             self.0.step();
         }
         self.settle();
-        let is_read = |role| matches!(role, Role::Image | Role::Label | Role::TextInput | Role::MultilineTextInput);
-        let nodes = self.0.query_all_by(|node| is_read(node.role()));
+        let nodes = self.0.query_all_by(|node| roles.contains(&node.role()));
         nodes.map(|node| format!("{:?} {:?}", node.accesskit_node().label(), node.value())).collect()
     }
 
@@ -154,8 +157,17 @@ fn a_lesson_from_a_file_leaves_with_its_scenario_and_comes_back_when_it_is_saved
 fn a_link_takes_the_place_of_a_students_file() {
     let mut window = Window::new();
     check_step(&mut window, |window| window.app().open_files(&vec![("mine.csv".into(), RESULTS.into())]));
+    for key in [Key::Home, Key::Period, Key::E] {
+        window.press(Modifiers::NONE, key);
+    }
     check_step(&mut window, |window| window.app().open_link(link_to_free_fall()));
     assert!(!window.shows("mine.csv"));
+    window.undo();
+    for window in [&mut window.reloaded(), &mut window] {
+        window.finish_marking();
+        let run = window.app().viewed();
+        assert_eq!((run.step(), run.inspecting), (1, true), "the student's run is looked at as it was");
+    }
 }
 
 #[test]
