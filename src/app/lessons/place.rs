@@ -115,7 +115,7 @@ impl Lessons {
         let open = &mut place.open;
         let translation = (open.lang != Lang::current()).then(|| open.source.translation(Lang::current())).flatten();
         match &self.open {
-            Some(now) if translation.is_none() && now.source == open.source => open.take_the_text_of(now.clone()),
+            Some(now) if now.lang == Lang::current() && now.source == open.source => open.take_the_text_of(now.clone()),
             _ => {
                 let source = translation.or_else(|| open.source.watch().map(|_| open.source.clone()));
                 if let Some((lesson, source)) = source.and_then(|source| Some((source.read().ok()?, source))) {
