@@ -16,10 +16,13 @@ pub(crate) fn width(ui: &Ui, value: &str, least: f32) -> f32 {
 }
 
 /// Shows `value` until it has the keyboard, in a box that is at least `least` wide.
-/// Gives what was typed once the user has finished.
+/// Gives what was typed once the user has finished: with Enter, with Tab or by pressing anywhere else. Escape drops it,
+/// and so does a key that takes the box off the screen.
 pub(crate) fn typed_field(ui: &mut Ui, id: Id, name: &str, value: &str, least: f32) -> Option<String> {
     // With what the box held when it got the keyboard, since playback may move the value on.
-    let draft: Option<(String, String)> = ui.data(|data| data.get_temp(id));
+    let pass = ui.ctx().cumulative_pass_nr();
+    let kept: Option<((String, String), u64)> = ui.data_mut(|data| data.remove_temp(id));
+    let draft = kept.filter(|(_, kept_in)| kept_in + 1 >= pass).map(|(draft, _)| draft);
     let (mut text, untouched) = draft.clone().unwrap_or_else(|| (value.to_owned(), value.to_owned()));
     // It grows with what is typed, as far as there is room.
     let width = width(ui, &text, least).min(least.max(200.0)).min(ui.available_width().max(least));
@@ -37,10 +40,9 @@ pub(crate) fn typed_field(ui: &mut Ui, id: Id, name: &str, value: &str, least: f
             output.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&output.galley)));
             output.state.store(ui.ctx(), id);
         }
-        ui.data_mut(|data| data.insert_temp(id, (text, untouched)));
+        ui.data_mut(|data| data.insert_temp(id, ((text, untouched), pass)));
         return None;
     }
-    ui.data_mut(|data| data.remove::<(String, String)>(id));
     let abandoned = ui.input(|input| input.key_pressed(Key::Escape));
     (draft.is_some() && !abandoned && text != untouched).then_some(text)
 }

@@ -1,16 +1,17 @@
 //! The bar at the top, and its Scenario and Options menus.
 
-use egui::containers::menu::{MenuButton, MenuConfig};
-use egui::{Button, PopupCloseBehavior, ScrollArea, ThemePreference, Ui};
+use egui::containers::menu::{MenuButton, MenuConfig, MenuState};
+use egui::{Button, PopupCloseBehavior, ScrollArea, ThemePreference, Ui, UiKind};
 
 use super::actions::{Action, Actions, Dialog, Preference};
 use super::lessons::Lessons;
 use super::methods_menu;
 use super::scene_tools::SceneTools;
 use super::session::Session;
+use crate::base::error::Result;
 use crate::base::i18n::{Lang, tr};
 use crate::document::Experiment;
-use crate::scenario::{BUILTINS, Convention};
+use crate::scenario::{BUILTINS, Convention, Scenario};
 
 /// A menu that stays open while its switches are used. An item that is an action closes it.
 pub(super) fn menu(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
@@ -19,8 +20,14 @@ pub(super) fn menu(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
     let text = if ui.ctx().content_rect().width() < super::PHONE { name.to_owned() } else { format!("{name} ▾") };
     let button = Button::new(text).frame_when_inactive(false);
     let (response, _) = MenuButton::from_button(button).config(config).ui(ui, |ui| {
-        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        let height = (ui.ctx().content_rect().height() - 60.0).max(60.0);
+        let screen = ui.ctx().content_rect().size();
+        // A phone's menus are as wide as its screen, and what is wider wraps.
+        if screen.x < super::PHONE {
+            ui.set_width((screen.x - 20.0).max(60.0));
+        }
+        let wrapping = if screen.x < super::PHONE { egui::TextWrapMode::Wrap } else { egui::TextWrapMode::Extend };
+        ui.style_mut().wrap_mode = Some(wrapping);
+        let height = (screen.y - 60.0).max(60.0);
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, contents);
     });
     response.accessible_name(name);
@@ -29,10 +36,33 @@ pub(super) fn menu(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
 /// On a phone there is no room beside a menu, so it unfolds in place.
 pub(super) fn submenu(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
     if ui.ctx().content_rect().width() < 760.0 {
-        ui.collapsing(name, contents);
-    } else {
-        ui.menu_button(name, contents).response.accessible_name(name);
+        return drop(ui.collapsing(name, contents));
     }
+    let open = MenuState::from_ui(ui, |state, _| state.open_item);
+    let shown = ui.menu_button(name, |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        contents(ui);
+    });
+    // While a box in it is being typed in, it stays open wherever the pointer slips to.
+    let typed_in = ui.memory(|memory| memory.focused()).filter(|_| ui.ctx().text_edit_focused());
+    let is_deeper = typed_in.and_then(|id| ui.ctx().read_response(id)).is_some_and(|own| own.layer_id != ui.layer_id());
+    if shown.inner.is_some() && is_deeper {
+        MenuState::from_ui(ui, |state, _| state.open_item = open);
+    }
+    shown.response.accessible_name(name);
+}
+
+/// Closes the whole menu, also from a part of it that has unfolded in place.
+pub(super) fn close(ui: &Ui) {
+    ui.close_kind(UiKind::Menu);
+}
+
+/// Asks for a change from within a menu. If it is refused the menu closes, since it would hide the reason.
+pub(super) fn change(ui: &Ui, scenario: Result<Scenario>, actions: &mut Actions) {
+    if scenario.is_err() {
+        close(ui);
+    }
+    actions.push(Action::Change { scenario, gesture: None });
 }
 
 /// An action in a menu, with its key if it has one.
@@ -40,7 +70,7 @@ pub(super) fn item(ui: &mut Ui, name: &str, key: &str) -> bool {
     let clicked =
         ui.add(Button::new(name).shortcut_text(super::keys::spelled(ui.ctx(), key))).accessible_name(name).clicked();
     if clicked {
-        ui.close();
+        close(ui);
     }
     clicked
 }
@@ -72,7 +102,7 @@ impl TopBar<'_> {
             ui.spacing_mut().button_padding.x = if wide { 8.0 } else { 5.0 };
             menu(ui, tr!(scenario), |ui| self.scenario_menu(ui, actions));
             menu(ui, tr!(lessons), |ui| self.lessons.menu(ui, self.session, actions));
-            menu(ui, tr!(methods_label), |ui| methods_menu::show(ui, self.session.scenario(), actions));
+            menu(ui, tr!(methods_label), |ui| methods_menu::show(ui, self.session, actions));
             let view = &self.viewed.view;
             menu(ui, tr!(plots), |ui| actions.with_view(view, |view, actions| self.plots_menu(ui, view, actions)));
             menu(ui, tr!(options), |ui| self.options_menu(ui, actions));
@@ -112,7 +142,7 @@ impl TopBar<'_> {
     }
 
     /// A built-in scenario, in the symbols that the course has been using.
-    fn in_the_present_symbols(&self, name: &str) -> crate::Result<Experiment> {
+    fn in_the_present_symbols(&self, name: &str) -> Result<Experiment> {
         let mut experiment = Experiment::open(name.as_ref())?;
         let symbols = self.session.scenario().symbols();
         if !symbols.are_usual() {
@@ -160,20 +190,7 @@ impl TopBar<'_> {
             actions.push_if(ui.radio(self.theme == theme, name).clicked(), Action::Prefer(Preference::Theme(theme)));
         }
         ui.separator();
-        let scenario = self.session.scenario();
-        ui.label(tr!(symbols_for));
-        for convention in Convention::ALL {
-            let letters = convention.letters();
-            if ui
-                .radio(
-                    scenario.symbols().letters() == letters,
-                    format!("{}: {}", convention.name(), letters.join(", ")),
-                )
-                .clicked()
-            {
-                actions.edit(scenario, |edit| edit.set_symbols(letters));
-            }
-        }
+        submenu(ui, tr!(symbols_item), |ui| symbols(ui, self.session.scenario(), actions));
         ui.separator();
         let zoom = ui.ctx().zoom_factor();
         ui.label(tr!(size_n, n = (100.0 * zoom).round()));
@@ -191,6 +208,23 @@ impl TopBar<'_> {
         let SliderRoom { fits, mut is_shown } = self.slider_room;
         if fits && ui.checkbox(&mut is_shown, tr!(sliders)).changed() {
             actions.push(Action::Prefer(Preference::Sliders(is_shown)));
+        }
+    }
+}
+
+/// Typed equations bring their own names, so only the step's is left to choose.
+fn symbols(ui: &mut Ui, scenario: &Scenario, actions: &mut Actions) {
+    let has_own_names = scenario.system().mass.is_none();
+    let shown = |letters: &[&str]| if has_own_names { letters[2].to_owned() } else { letters.join(", ") };
+    ui.label(if has_own_names { tr!(symbol_for_the_step) } else { tr!(symbols_for) });
+    let present = shown(&scenario.symbols().letters().each_ref().map(String::as_str));
+    let mut conventions = Convention::ALL.to_vec();
+    conventions.dedup_by_key(|convention| shown(&convention.letters()));
+    for convention in conventions {
+        let letters = shown(&convention.letters());
+        let name = if has_own_names { letters.clone() } else { format!("{}: {letters}", convention.name()) };
+        if ui.radio(present == letters, name).clicked() {
+            change(ui, scenario.edit(|edit| edit.set_symbols(convention.letters())), actions);
         }
     }
 }

@@ -2,39 +2,47 @@
 
 mod lane_settings;
 
+use std::sync::LazyLock;
+
 use egui::{Id, RichText, Ui};
 
 use super::actions::{Action, Actions, Dialog};
 use super::field::typed_field;
-use super::menus::item;
-use super::rule_editor::shipped_menu;
+use super::menus::{change, close, item, submenu};
+use super::session::Session;
 use super::theme;
 use crate::base::i18n::tr;
 use crate::figure::Ink;
-use crate::methods::rule::Group;
+use crate::methods::rule::{Group, SHIPPED, Shipped};
 use crate::methods::{Builtin, Family, Method};
 use crate::scenario::{LaneSpec, Scenario};
-use crate::system::Precision;
+use crate::system::{Precision, System};
 
 /// The room that a column of methods needs.
-const COLUMN: f32 = 330.0;
+const COLUMN: f32 = 280.0;
+/// A longer list takes two columns, so that it fits a small projector.
+const LONGEST_COLUMN: usize = 16;
 
-pub(super) fn show(ui: &mut Ui, scenario: &Scenario, actions: &mut Actions) {
-    let suited = |family: Family| -> Vec<Builtin> {
-        let belongs =
-            |&method: &Builtin| method.about().family == family && Method::Builtin(method).runs_on(scenario.system());
-        let mut methods: Vec<Builtin> = Builtin::ALL.iter().copied().filter(belongs).collect();
-        methods.sort_by_key(|method| method.about().order);
-        methods
+pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) {
+    let scenario = session.scenario();
+    // A method that the scenario came with stays on the list when it is unticked.
+    let lanes = || scenario.listed_lanes().iter().chain(session.provenance.source.listed_lanes());
+    let is_offered = |method: Builtin| {
+        Method::Builtin(method).runs_on(scenario.system())
+            && (has_a_point(method, scenario.system()) || lanes().any(|lane| lane.method.builtin() == Some(method)))
     };
-    let families: Vec<(Family, Vec<Builtin>)> = Family::ALL
-        .into_iter()
-        .map(|family| (family, suited(family)))
-        .filter(|(_, methods)| !methods.is_empty())
-        .collect();
-    let offered: usize = families.iter().map(|(_, methods)| methods.len()).sum();
-    let is_wide = ui.ctx().content_rect().width() >= 3.0 * COLUMN;
-    let list = |ui: &mut Ui, families: &[(Family, Vec<Builtin>)], actions: &mut Actions| {
+    let of_family = |family: Family| {
+        let mut methods: Vec<Builtin> = Builtin::ALL
+            .iter()
+            .copied()
+            .filter(|&method| method.about().family == family && is_offered(method))
+            .collect();
+        methods.sort_by_key(|method| method.about().order);
+        (!methods.is_empty()).then_some((family, methods))
+    };
+    let families: Vec<(Family, Vec<Builtin>)> = Family::ALL.into_iter().filter_map(of_family).collect();
+    let height = |families: &[(Family, Vec<Builtin>)]| families.iter().map(|(_, own)| 1 + own.len()).sum::<usize>();
+    let mut list = |ui: &mut Ui, families: &[(Family, Vec<Builtin>)]| {
         for (family, methods) in families {
             ui.label(RichText::new(family.heading()).small().weak());
             for &method in methods {
@@ -42,28 +50,33 @@ pub(super) fn show(ui: &mut Ui, scenario: &Scenario, actions: &mut Actions) {
             }
         }
     };
-    let rest = |ui: &mut Ui, actions: &mut Actions| {
-        own_rules(ui, scenario, actions);
-        settings(ui, scenario, actions);
-        if offered < Builtin::ALL.len() {
-            ui.add(egui::Label::new(RichText::new(tr!(unsuited_methods_are_left_out)).small().weak()).wrap());
-        }
-    };
-    if !is_wide {
-        list(ui, &families, actions);
-        ui.separator();
-        return rest(ui, actions);
-    }
-    ui.horizontal_top(|ui| {
-        for part in families.chunks(if families.len() > 4 { 4 } else { families.len().max(1) }) {
-            ui.vertical(|ui| list(ui, part, actions));
+    if ui.ctx().content_rect().width() >= 2.0 * COLUMN && height(&families) > LONGEST_COLUMN {
+        let taller = |&cut: &usize| height(&families[..cut]).max(height(&families[cut..]));
+        let (left, right) = families.split_at((0..families.len()).min_by_key(taller).unwrap_or(0));
+        ui.horizontal_top(|ui| {
+            ui.vertical(|ui| list(ui, left));
             ui.add_space(14.0);
-        }
-        ui.vertical(|ui| {
-            ui.set_width(0.85 * COLUMN);
-            rest(ui, actions);
+            ui.vertical(|ui| list(ui, right));
         });
+    } else {
+        list(ui, &families);
+    }
+    own_rules(ui, scenario, actions);
+    ui.separator();
+    submenu(ui, tr!(rules_and_settings), |ui| {
+        more_rules(ui, scenario, actions);
+        ui.separator();
+        settings(ui, scenario, actions);
     });
+}
+
+/// Without damping a damping factor is 1, and without springs XPBD projects nothing. Each is then semi-implicit Euler.
+fn has_a_point(method: Builtin, system: &System) -> bool {
+    match method {
+        Builtin::LinearDamping | Builtin::ReciprocalDamping | Builtin::ExponentialDamping => system.damping > 0.0,
+        Builtin::Xpbd => system.springs > 0,
+        _ => true,
+    }
 }
 
 fn switch(ui: &mut Ui, scenario: &Scenario, (method, ink): (Method, Ink), actions: &mut Actions) {
@@ -92,13 +105,13 @@ fn switch(ui: &mut Ui, scenario: &Scenario, (method, ink): (Method, Ink), action
                 let own = listed.iter().cloned().enumerate().filter(|(_, lane)| lane.method.untuned() == method);
                 ui.data_mut(|data| data.insert_temp(slot, own.collect::<Vec<(usize, LaneSpec)>>()));
             }
-            actions.edit(scenario, |edit| edit.set_lanes(&lanes));
+            change(ui, scenario.edit(|edit| edit.set_lanes(&lanes)), actions);
         }
         if let Some(rule) = method.rule()
             && ui.small_button(tr!(edit)).clicked()
         {
             actions.push(Action::Show(Dialog::RuleEditor(Some(rule.clone()))));
-            ui.close();
+            close(ui);
         }
         if !runs {
             ui.label(RichText::new(tr!(needs_second_order)).small().weak());
@@ -108,11 +121,13 @@ fn switch(ui: &mut Ui, scenario: &Scenario, (method, ink): (Method, Ink), action
     });
 }
 
-/// The scenario's rules, and the ways to get more.
 fn own_rules(ui: &mut Ui, scenario: &Scenario, actions: &mut Actions) {
     let mut rules = Vec::new();
     for rule in scenario.listed_lanes().iter().filter_map(|lane| lane.method.rule()).chain(scenario.rules()) {
         rules.extend((!rules.contains(&rule)).then_some(rule));
+    }
+    if !rules.is_empty() {
+        ui.separator();
     }
     for rule in rules {
         // A rule has a colour only while it has a lane.
@@ -120,40 +135,53 @@ fn own_rules(ui: &mut Ui, scenario: &Scenario, actions: &mut Actions) {
         let ink = lane.map_or(Ink::Text, |lane| crate::plots::ink(scenario, lane));
         switch(ui, scenario, (Method::Rule(rule.clone()), ink), actions);
     }
-    let chosen = shipped_menu(ui, &[Group::Engine, Group::Method, Group::Tableau, Group::Mistake]);
-    if let Some(rule) = chosen.and_then(|shipped| actions.check(shipped.rule())) {
-        let mut lanes = scenario.listed_lanes().to_vec();
-        let lane = LaneSpec::plain(Method::Rule(rule), scenario.precision());
-        if !lanes.contains(&lane) {
-            lanes.push(lane);
-        }
-        actions.edit(scenario, |edit| edit.set_lanes(&lanes));
-    }
+}
+
+/// The shipped rules that run on this system, and the ways to bring one's own.
+fn more_rules(ui: &mut Ui, scenario: &Scenario, actions: &mut Actions) {
+    static PARSED: LazyLock<Vec<(&Shipped, Method)>> = LazyLock::new(|| {
+        SHIPPED.iter().filter_map(|shipped| Some((shipped, Method::Rule(shipped.rule().ok()?)))).collect()
+    });
     actions.push_if(item(ui, tr!(write_your_own), ""), Action::Show(Dialog::RuleEditor(None)));
     actions.push_if(item(ui, tr!(check_your_programs_csv), ""), Action::PickFile);
-    ui.separator();
+    for group in [Group::Engine, Group::Method, Group::Tableau, Group::Mistake] {
+        let suits =
+            |(shipped, method): &&(&Shipped, Method)| shipped.group == group && method.runs_on(scenario.system());
+        if !PARSED.iter().any(|rule| suits(&rule)) {
+            continue;
+        }
+        submenu(ui, group.heading(), |ui| {
+            for (shipped, method) in PARSED.iter().filter(suits) {
+                if ui.button((shipped.title)()).on_hover_text((shipped.summary)()).clicked() {
+                    let mut lanes = scenario.listed_lanes().to_vec();
+                    let lane = LaneSpec::plain(method.clone(), scenario.precision());
+                    lanes.extend((!lanes.contains(&lane)).then_some(lane));
+                    actions.edit(scenario, |edit| edit.set_lanes(&lanes));
+                    close(ui);
+                }
+            }
+        });
+    }
 }
 
 fn settings(ui: &mut Ui, scenario: &Scenario, actions: &mut Actions) {
-    super::menus::submenu(ui, tr!(compare_step_sizes), |ui| lane_settings::compare_step_sizes(ui, scenario, actions));
-    super::menus::submenu(ui, tr!(tolerances_and_parameters), |ui| lane_settings::show(ui, scenario, actions));
+    let fixed = scenario.listed_lanes().iter().filter(|lane| !lane.is_adaptive()).count();
+    if fixed > 0 {
+        submenu(ui, tr!(compare_step_sizes), |ui| lane_settings::compare_step_sizes(ui, scenario, actions));
+    }
+    submenu(ui, tr!(tolerances_and_parameters), |ui| lane_settings::show(ui, scenario, actions));
     let mut equal = scenario.equal_cost();
     let mut narrow = scenario.precision() == Precision::F32;
-    if ui.checkbox(&mut equal, tr!(equal_cost)).changed() {
-        actions.edit(scenario, |edit| edit.set("equal_cost", equal));
+    if (fixed > 1 || equal) && ui.checkbox(&mut equal, tr!(equal_cost)).on_hover_text(tr!(about_equal_cost)).changed() {
+        change(ui, scenario.edit(|edit| edit.set("equal_cost", equal)), actions);
     }
     if ui.checkbox(&mut narrow, tr!(single_precision_f32)).changed() {
-        actions.edit(scenario, |edit| edit.set("precision", if narrow { "f32" } else { "f64" }));
+        change(ui, scenario.edit(|edit| edit.set("precision", if narrow { "f32" } else { "f64" })), actions);
     }
     ui.separator();
-    ui.add(egui::Label::new(RichText::new(tr!(or_type_the_lanes)).small().weak()).wrap());
+    ui.label(RichText::new(tr!(or_type_the_lanes)).small().weak());
     let ids = scenario.listed_lanes().iter().map(LaneSpec::id).collect::<Vec<String>>().join(", ");
-    if let Some(typed) = typed_field(ui, Id::unique("lanes"), tr!(lanes), &ids, 0.85 * COLUMN) {
-        let scenario = scenario.edit(|edit| edit.set_methods(&typed));
-        // The menu would hide the error.
-        if scenario.is_err() {
-            ui.close();
-        }
-        actions.push(Action::Change { scenario, gesture: None });
+    if let Some(typed) = typed_field(ui, Id::unique("lanes"), tr!(lanes), &ids, COLUMN) {
+        change(ui, scenario.edit(|edit| edit.set_methods(&typed)), actions);
     }
 }

@@ -6,6 +6,7 @@
 mod actions;
 mod apply;
 mod builder;
+mod clicks;
 mod clipboard;
 mod documents;
 mod editor;

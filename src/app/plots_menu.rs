@@ -6,6 +6,7 @@ use super::actions::{Action, Actions};
 use super::menus::TopBar;
 use crate::base::i18n::tr;
 use crate::plots::{Family, PlotKind, Spacing, View};
+use crate::run::Setup;
 use crate::scenario::Scenario;
 
 impl TopBar<'_> {
@@ -32,12 +33,8 @@ impl TopBar<'_> {
         ui.set_max_width(290.0);
         let system = timeline.scenario().system();
         let shown = [&view.rows[..], &[view.kind]].concat();
-        let applies = |kind: PlotKind| match kind {
-            // Without an energy, drift shows the error, which has a switch of its own.
-            PlotKind::Drift => system.has_energy,
-            _ => crate::plots::unavailable(kind, timeline.setup()).is_none(),
-        };
-        let offered = PlotKind::offered().filter(|&kind| kind.is_row() && (applies(kind) || shown.contains(&kind)));
+        let offered = PlotKind::offered()
+            .filter(|&kind| kind.is_row() && (suits(kind, timeline.setup()) || shown.contains(&kind)));
         for kind in offered.chain(view.shown_rows().into_iter().filter(|row| matches!(row, PlotKind::Quantity(_)))) {
             ui.horizontal(|ui| {
                 ui.set_width(290.0);
@@ -88,7 +85,8 @@ impl TopBar<'_> {
         let (timeline, system) = (self.viewed.timeline(), self.viewed.scenario().system());
         ui.set_max_width(290.0);
         let mut overlaid = view.is_overlaid(timeline.scenario());
-        if ui.checkbox(&mut overlaid, tr!(overlay_the_methods)).changed() {
+        let has_several = timeline.scenario().lanes().len() > 1;
+        if (has_several || overlaid) && ui.checkbox(&mut overlaid, tr!(overlay_the_methods)).changed() {
             view.overlay = Some(overlaid);
         }
         ui.checkbox(&mut view.reveal, tr!(show_the_whole_run));
@@ -98,12 +96,18 @@ impl TopBar<'_> {
             ui.checkbox(&mut view.nullclines, tr!(nullclines));
         }
         ui.add_enabled(!overlaid, egui::Checkbox::new(&mut view.update_rules, tr!(show_update_rules)));
-        ui.add_enabled(!overlaid, egui::Checkbox::new(&mut view.own_scales, tr!(give_each_lane_its_own_scale)));
+        let is_a_gap = |row: &PlotKind| matches!(row, PlotKind::Drift | PlotKind::EnergyRatio | PlotKind::Error);
+        if has_several && view.shown_rows().iter().any(is_a_gap) {
+            ui.add_enabled(!overlaid, egui::Checkbox::new(&mut view.own_scales, tr!(give_each_lane_its_own_scale)));
+        }
         if system.mass.is_some() {
             self.scene_tools.strip_switch(ui, timeline.scenario());
         }
         ui.separator();
-        for &kind in PlotKind::ALL.iter().filter(|kind| !kind.is_row()) {
+        let shown = view.kind;
+        for kind in
+            PlotKind::offered().filter(|&kind| !kind.is_row() && (kind == shown || suits(kind, timeline.setup())))
+        {
             if ui.radio_value(&mut view.kind, kind, kind.title()).clicked() {
                 view.choose(kind);
                 ui.close();
@@ -118,6 +122,29 @@ impl TopBar<'_> {
             (view.kind, view.overlay) = (PlotKind::Formula, None);
         }
     }
+}
+
+/// Whether a plot has something to say about this scenario. A lesson or a command may still ask for one that has not.
+fn suits(kind: PlotKind, setup: &Setup) -> bool {
+    let (scenario, system) = (&setup.scenario, setup.scenario.system());
+    let has_a_point = match kind {
+        // Without an energy, drift shows the error, which has a switch of its own.
+        PlotKind::Drift => system.has_energy,
+        // That of one mass is its velocity again.
+        PlotKind::Momentum => system.chosen_particle.is_some() && system.points > 1,
+        PlotKind::StepSize => {
+            let mut events = scenario.schedule().events().iter();
+            scenario.lanes().iter().any(|lane| lane.is_adaptive())
+                || events.any(|event| matches!(event.action, crate::system::Action::Dt(_)))
+        }
+        PlotKind::DampingFactors => system.damping > 0.0,
+        // These are about a swing.
+        PlotKind::Stability | PlotKind::Dispersion => {
+            system.is_second_order() && (system.mass.is_none() || setup.reference.highest_frequency() > 0.0)
+        }
+        _ => true,
+    };
+    has_a_point && crate::plots::unavailable(kind, setup).is_none()
 }
 
 fn row_switch(ui: &mut Ui, view: &mut View, kind: PlotKind, scenario: &Scenario) {

@@ -1,17 +1,18 @@
-//! The side panel: a slider and a typed value for each parameter.
+//! The side panel: a slider and a typed value for each number that the scenario is about. The rest are folded away.
 
-use egui::{Align, Id, Layout, RichText, Slider, SliderClamping, Ui};
+mod derived;
+
+use egui::{Align, Button, Id, Layout, RichText, Slider, SliderClamping, Ui};
 
 use super::actions::{Action, Actions};
 use super::field::{self, typed_field};
 use super::session::Session;
 use super::theme;
-use crate::base::error::{Error, Result, quote};
+use crate::base::error::{Error, Result};
 use crate::base::i18n::tr;
-use crate::base::text::number;
 use crate::figure::Ink;
-use crate::formula;
 use crate::scenario::{Edit, Parameter, Scenario};
+use crate::system::Contact;
 
 /// The least width of a value's box.
 const FIELD: f32 = 44.0;
@@ -20,6 +21,7 @@ const FIELD: f32 = 44.0;
 pub(crate) struct Sliders {
     /// Whether a change becomes an event at the cursor, and leaves the run before it alone.
     from_here: bool,
+    is_unfolded: bool,
 }
 
 impl Sliders {
@@ -29,41 +31,52 @@ impl Sliders {
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui, session: &Session, actions: &mut Actions) {
+        let (scenario, source) = (session.scenario(), &session.provenance.source);
         let from = self.from_here.then(|| session.step());
-        let originals = session.provenance.source.parameters(None);
-        let keep = ui.add_sized([ui.available_width(), 22.0], egui::Button::new(tr!(keep)));
+        let [originals, at_the_start] = [source, scenario].map(|scenario| scenario.parameters(None));
+        let value_in =
+            |all: &[Parameter], of: &Parameter| all.iter().find(|own| own.path == of.path).map(|own| own.value);
+        let keep = ui.add_sized([ui.available_width(), 22.0], Button::new(tr!(keep)));
         actions.push_if(keep.on_hover_text(format!("{}  (K)", tr!(keep_this_run_as_a_ghost))).clicked(), Action::Keep);
         ui.spacing_mut().item_spacing.y = 1.0;
-        for parameter in session.scenario().parameters(from) {
-            let original =
-                originals.iter().find(|original| original.path == parameter.path).map(|original| original.value);
-            let original = match original {
-                _ if !parameter.path.starts_with("equations.") => original.unwrap_or(1.0),
-                Some(original) if parameter.slider_ends(original).0.contains(&parameter.value) => original,
-                // A number that was typed into the equations sets the reach of its slider, until another leaves it.
-                _ => ui.data_mut(|data| {
-                    let typed = data.get_temp_mut_or(Id::unique(("reach", &parameter.path)), parameter.value);
-                    if !parameter.slider_ends(*typed).0.contains(&parameter.value) {
-                        *typed = parameter.value;
-                    }
-                    *typed
-                }),
-            };
-            ui.add_space(5.0);
-            row(ui, session, &parameter, original, from, actions);
+        // By the scenario as it was opened, so that no slider changes its place while it is dragged.
+        let (prominent, folded): (Vec<Parameter>, Vec<Parameter>) = scenario
+            .parameters(from)
+            .into_iter()
+            .partition(|parameter| parameter.is_prominent(value_in(&originals, parameter).unwrap_or(1.0)));
+        let show = |ui: &mut Ui, parameter: &Parameter, actions: &mut Actions| {
+            let original = centre_of_reach(ui, parameter, value_in(&originals, parameter));
+            row(ui, session, (parameter, &parameter.name), original, from, actions);
+            if parameter.is_of_the_walls() {
+                contact(ui, scenario, actions);
+            }
+        };
+        prominent.iter().for_each(|parameter| show(ui, parameter, actions));
+        lanes(ui, session, actions);
+
+        ui.add_space(8.0);
+        let text = format!("{} {}", if self.is_unfolded { "▾" } else { "▸" }, tr!(more_settings));
+        let fold = Button::new(RichText::new(text).weak()).frame_when_inactive(false);
+        self.is_unfolded ^= ui.add(fold).accessible_name(tr!(more_settings)).clicked();
+        // What has been changed is never out of sight.
+        let is_changed = |parameter: &Parameter| {
+            value_in(&at_the_start, parameter) != value_in(&originals, parameter)
+                || scenario.variation_of(&parameter.path).is_some()
+                || session.is_in_gesture(id_of(parameter))
+        };
+        for parameter in folded.iter().filter(|parameter| self.is_unfolded || is_changed(parameter)) {
+            show(ui, parameter, actions);
         }
         ui.spacing_mut().item_spacing.y = 4.0;
         ui.add_space(4.0);
-        kept_runs(ui, session, actions);
-        if !session.scenario().is_a_family() {
-            ui.separator();
-            dimensionless(ui, session);
-        }
-        if session.step() > 0 || self.from_here {
-            ui.separator();
-            ui.label(RichText::new(tr!(changes_apply)).weak());
+        if self.is_unfolded || self.from_here {
+            ui.label(tr!(changes_apply));
             ui.radio_value(&mut self.from_here, false, tr!(from_the_start));
             ui.radio_value(&mut self.from_here, true, tr!(from_here));
+        }
+        kept_runs(ui, session, actions);
+        if !scenario.is_a_family() {
+            derived::show(ui, session, self.is_unfolded);
         }
         let events = session.scenario().event_tables();
         if events > 0 && ui.button(tr!(clear_events_n, n = events)).clicked() {
@@ -72,6 +85,53 @@ impl Sliders {
                 Ok(())
             };
             actions.edit(session.scenario(), clear);
+        }
+    }
+}
+
+/// The value that sets the reach of a slider: the `original` one, from the scenario as it was opened.
+fn centre_of_reach(ui: &Ui, parameter: &Parameter, original: Option<f64>) -> f64 {
+    let reaches = |centre: f64| parameter.slider_ends(centre).0.contains(&parameter.value);
+    match original {
+        _ if !parameter.path.starts_with("equations.") => original.unwrap_or(1.0),
+        Some(original) if reaches(original) => original,
+        // A number that was typed into the equations sets the reach of its slider, until another leaves it.
+        _ => ui.data_mut(|data| {
+            let typed = data.get_temp_mut_or(Id::unique(("reach", &parameter.path)), parameter.value);
+            if !reaches(*typed) {
+                *typed = parameter.value;
+            }
+            *typed
+        }),
+    }
+}
+
+/// How a step meets a wall.
+fn contact(ui: &mut Ui, scenario: &Scenario, actions: &mut Actions) {
+    let mut is_exact = scenario.system().contact == Some(Contact::Exact);
+    ui.add_space(3.0);
+    if ui.checkbox(&mut is_exact, tr!(exact_contact)).on_hover_text(tr!(about_exact_contact)).changed() {
+        actions.edit(scenario, |edit| edit.set("walls.contact", if is_exact { "exact" } else { "put-back" }));
+    }
+}
+
+/// The tolerances and the methods' own parameters, each under the name of its lane.
+fn lanes(ui: &mut Ui, session: &Session, actions: &mut Actions) {
+    let scenario = session.scenario();
+    for (index, lane) in scenario.listed_lanes().iter().enumerate() {
+        let parameters = scenario.parameters_of_lane(index);
+        if parameters.is_empty() {
+            continue;
+        }
+        let name = scenario.symbols().rename(lane.method.name());
+        let is_it = |own: &crate::scenario::LaneSpec| own.method == lane.method && own.tolerance == lane.tolerance;
+        let ink = scenario.lanes().iter().position(is_it).map_or(Ink::Text, |lane| crate::plots::ink(scenario, lane));
+        ui.add_space(8.0);
+        ui.add(egui::Label::new(theme::bold(&name).color(theme::colour(ui, ink))).truncate());
+        ui.add_space(-5.0);
+        for parameter in &parameters {
+            let name = tr!(parameter_of_lane, parameter = parameter.name, lane = name);
+            row(ui, session, (parameter, &name), parameter.value, None, actions);
         }
     }
 }
@@ -101,28 +161,25 @@ fn kept_runs(ui: &mut Ui, session: &Session, actions: &mut Actions) {
     }
 }
 
-/// The scenario with what was typed in a parameter's box: one value, or a list that makes a family.
-fn with_typed(scenario: &Scenario, parameter: &Parameter, text: &str, from: Option<u64>) -> Result<Scenario> {
-    let plain = crate::base::text::plain_text(text);
-    let is_a_decimal = matches!(plain.split(',').collect::<Vec<&str>>()[..], [whole, part] if !part.starts_with(' ') && format!("{whole}.{part}").trim().parse::<f64>().is_ok());
-    match formula::list::is_one(text) {
-        true if is_a_decimal => {
-            let help = tr!(decimal_or_list, decimal = plain.replace(',', "."), list = plain.replace(',', ", "));
-            Err(Error::input(tr!(text_is_not_a_number, text = quote(text))).with_help(help))
-        }
-        true => parameter.vary(scenario, text),
-        false => parameter.set(scenario, formula::number::evaluate(text)?, Edit::typed(text), from),
-    }
+fn id_of(parameter: &Parameter) -> Id {
+    Id::unique(("parameter", &parameter.path))
 }
 
-fn row(ui: &mut Ui, session: &Session, parameter: &Parameter, original: f64, from: Option<u64>, actions: &mut Actions) {
-    let id = Id::unique(("parameter", &parameter.path));
+/// `name` is what errors and screen readers call the parameter.
+fn row(
+    ui: &mut Ui,
+    session: &Session,
+    (parameter, name): (&Parameter, &str),
+    original: f64,
+    from: Option<u64>,
+    actions: &mut Actions,
+) {
+    let id = id_of(parameter);
     let list = session.scenario().variation_of(&parameter.path).map(|values| values.typed());
-    let shown =
-        list.clone().or_else(|| number::symbolic(parameter.value)).unwrap_or_else(|| number::whole(parameter.value));
-    let name = tr!(name_typed, name = parameter.name);
+    let shown = list.clone().unwrap_or_else(|| parameter.text());
+    ui.add_space(5.0);
     let typed_value = |ui: &mut Ui| {
-        let field = |ui: &mut Ui| ui.scope(|ui| typed_field(ui, id, &name, &shown, FIELD));
+        let field = |ui: &mut Ui| ui.scope(|ui| typed_field(ui, id, &tr!(name_typed, name = name), &shown, FIELD));
         let field = ui.with_layout(Layout::right_to_left(Align::Center), field).inner;
         field.response.on_hover_text(tr!(a_list_makes_a_family));
         field.inner
@@ -141,11 +198,11 @@ fn row(ui: &mut Ui, session: &Session, parameter: &Parameter, original: f64, fro
 
     let typed = beside.inner.unwrap_or_else(|| ui.horizontal(typed_value).inner);
     let change = |scenario: Result<Scenario>, gesture: Option<Id>| Action::Change {
-        scenario: scenario.map_err(|error: Error| error.in_file(&parameter.name)),
+        scenario: scenario.map_err(|error: Error| error.in_file(name)),
         gesture,
     };
     if let Some(text) = &typed {
-        actions.push(change(with_typed(session.scenario(), parameter, text, from), None));
+        actions.push(change(parameter.with_typed(session.scenario(), text, from), None));
     }
     // A slider has one value.
     if list.is_some() {
@@ -160,7 +217,7 @@ fn row(ui: &mut Ui, session: &Session, parameter: &Parameter, original: f64, fro
         .clamping(SliderClamping::Edits)
         .trailing_fill(smallest.is_some());
     let slider = slider.logarithmic(smallest.is_some()).smallest_positive(smallest.unwrap_or(1e-6));
-    let response = ui.push_id(id, |ui| ui.add(slider)).inner.accessible_name(&parameter.name);
+    let response = ui.push_id(id, |ui| ui.add(slider)).inner.accessible_name(name);
     // A finger may mean to scroll the panel, so it moves a slider only once it has gone sideways.
     let swipe = ui.input(|input| {
         Some(input.pointer.latest_pos()? - input.pointer.press_origin()?).filter(|_| input.any_touches())
@@ -179,49 +236,9 @@ fn row(ui: &mut Ui, session: &Session, parameter: &Parameter, original: f64, fro
     ui.spacing_mut().interact_size.y = 22.0;
 
     if response.changed() && typed.is_none() && !is_a_swipe && (!is_a_lifted_finger || session.is_in_gesture(id)) {
-        let value = number::rounded(value, 4);
+        let value = parameter.rounded(value);
         actions.push(change(parameter.set(session.before_gesture(id), value, value.into(), from), Some(id)));
     }
     let is_held = response.is_pointer_button_down_on() || response.has_focus();
     actions.push_if(!is_held && session.is_in_gesture(id), Action::EndGesture(id));
-}
-
-/// The two numbers that decide how every method behaves, and for one mass its damping ratio and period.
-fn dimensionless(ui: &mut Ui, session: &Session) {
-    let scenario = session.scenario();
-    let step = session.step();
-    let lane = session.timeline().now().lanes().iter().find(|lane| lane.stop().is_none());
-    let oscillator = lane.and_then(|lane| lane.dynamics().oscillator());
-    let reference = &session.timeline().setup().reference;
-    let omega = oscillator.map_or_else(|| reference.highest_frequency(), |oscillator| oscillator.omega_squared.sqrt());
-    let dt = scenario.schedule().dt(step);
-    let k = scenario.system_at(step).damping;
-    let eigenvalue = reference.fastest_rate();
-    let rate = eigenvalue.map_or(("ω·dt", omega * dt, Ink::Text), |rate| ("max |λ|·dt", rate * dt, Ink::Text));
-    let damping = ("k·dt", k * dt, if k * dt < 1.0 { Ink::Text } else { Ink::Warning });
-    let mut rows: Vec<(String, String, Ink)> = [rate]
-        .into_iter()
-        .chain((eigenvalue.is_none() || k > 0.0).then_some(damping))
-        .map(|(name, value, tone)| (scenario.symbols().rename(name), number::pretty(value, 3), tone))
-        .collect();
-    if let Some(oscillator) = oscillator.filter(|_| omega > 0.0) {
-        let zeta = (k + oscillator.dashpot) / (2.0 * omega);
-        let period = std::f64::consts::TAU / (omega * (1.0 - zeta * zeta).sqrt());
-        let period =
-            if period.is_finite() { format!("{} s", number::pretty(period, 3)) } else { tr!(no_swing).to_owned() };
-        rows.extend([
-            (tr!(damping_ratio_zeta).to_owned(), number::pretty(zeta, 3), Ink::Text),
-            (tr!(period).to_owned(), period, Ink::Text),
-        ]);
-    }
-    for (name, value, tone) in rows {
-        ui.horizontal(|ui| {
-            let label = ui.label(&name);
-            if name.contains('λ') {
-                label.on_hover_text(tr!(lambda_stands_for_eigenvalues));
-            }
-            let value = theme::bold(value).color(theme::colour(ui, tone));
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.label(value));
-        });
-    }
 }

@@ -43,6 +43,7 @@ pub(crate) fn em(ui: &Ui) -> f32 {
 
 pub(crate) fn install(ctx: &Context) {
     fonts::install_fonts(ctx);
+    super::clicks::install(ctx);
     // Where the system has no preference: projectors show dark on light best.
     ctx.options_mut(|options| options.fallback_theme = egui::Theme::Light);
     ctx.all_styles_mut(|style| {

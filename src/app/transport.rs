@@ -3,7 +3,7 @@
 use egui::{Align, Button, ComboBox, Id, Layout, RichText, Slider, Ui, vec2};
 
 use super::actions::{Action, Actions};
-use super::field::typed_field;
+use super::field::{self, typed_field};
 use super::session::Session;
 use super::theme;
 use crate::base::i18n::tr;
@@ -14,6 +14,7 @@ use crate::formula;
 pub(super) const SPEEDS: [f64; 11] = [0.02, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 10.0, 100.0, 1000.0];
 
 pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) {
+    delay(ui, session);
     let narrow = ui.available_width() < 720.0;
     let has_room_for_the_label = ui.available_width() >= 374.0;
     ui.horizontal_wrapped(|ui| {
@@ -22,7 +23,9 @@ pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) {
         if has_room_for_the_label {
             ui.label(tr!(step));
         }
-        if let Some(text) = typed_field(ui, Id::unique("step"), tr!(go_to_step), &session.step().to_string(), 62.0) {
+        // As wide as the last step needs, so that nothing moves as the number grows.
+        let width = field::width(ui, &session.scenario().steps().to_string(), 44.0);
+        if let Some(text) = typed_field(ui, Id::unique("step"), tr!(go_to_step), &session.step().to_string(), width) {
             actions.push(Action::DismissError);
             actions.push(
                 formula::number::count(&text, session.scenario().steps()).map_or_else(Action::Report, Action::Seek),
@@ -63,16 +66,38 @@ pub(super) fn time_text(session: &Session, t: f64) -> String {
     // A step of 0.125 needs a third decimal, but one of 1/60 has no last.
     let is_whole = |decimals: &usize| format!("{dt:.decimals$}").parse() == Ok(dt);
     let decimals = (decimals..=decimals + 2).find(is_whole).unwrap_or(decimals);
-    if session.scenario().span().end < 1e7 && dt > 1e-10 { format!("{t:.decimals$}") } else { number::pretty(t, 6) }
+    if has_fixed_decimals(session) { format!("{t:.decimals$}") } else { number::pretty(t, 6) }
+}
+
+fn has_fixed_decimals(session: &Session) -> bool {
+    session.scenario().span().end < 1e7 && session.scenario().dt() > 1e-10
+}
+
+/// Says that the run is behind the cursor. It floats above the bar, so that the timeline keeps its length.
+fn delay(ui: &Ui, session: &Session) {
+    let text = match session.catching_up().or(session.comparison().fraction().filter(|_| !session.has_a_gesture())) {
+        _ if session.is_slowed() => RichText::new(tr!(slowed_cannot_keep_up)).color(theme::colour(ui, Ink::Warning)),
+        Some(fraction) => RichText::new(tr!(computing_n, n = (100.0 * fraction).floor())),
+        None => return,
+    };
+    let corner = ui.max_rect().right_top() - vec2(0.0, 8.0);
+    let area = egui::Area::new(Id::unique("delay")).pivot(egui::Align2::RIGHT_BOTTOM).fixed_pos(corner);
+    area.interactable(false).show(ui.ctx(), |ui| {
+        let frame = egui::Frame::new().fill(ui.visuals().panel_fill).corner_radius(4).inner_margin(vec2(6.0, 2.0));
+        frame.show(ui, |ui| ui.add(egui::Label::new(text).extend()));
+    });
 }
 
 /// The time, the timeline and the speed.
 fn position(ui: &mut Ui, session: &Session, actions: &mut Actions) {
-    let time = time_text(session, session.scenario().schedule().time(session.step()));
-    let width = 9.0 * time_text(session, session.scenario().span().end).len().min(14) as f32 + 40.0;
+    let scenario = session.scenario();
+    let text = |time: String| format!("t = {}", scenario.system().amount(time, "s"));
+    // Times that are written with an exponent differ in length.
+    let longest = Some(time_text(session, scenario.span().end)).filter(|_| has_fixed_decimals(session));
+    let width = field::width(ui, &text(longest.unwrap_or_else(|| "8.88888×10⁻⁸⁸".to_owned())), 0.0) - 12.0;
     ui.allocate_ui_with_layout(vec2(width, 32.0), Layout::left_to_right(Align::Center), |ui| {
         ui.set_min_width(width);
-        ui.add(egui::Label::new(format!("t = {}", session.scenario().system().amount(time, "s"))).extend());
+        ui.add(egui::Label::new(text(time_text(session, scenario.schedule().time(session.step())))).extend());
     });
     ui.allocate_ui_with_layout(
         vec2(ui.available_size_before_wrap().x.max(0.0), 32.0),
@@ -87,13 +112,7 @@ fn position(ui: &mut Ui, session: &Session, actions: &mut Actions) {
                 }
             });
             combo.response.accessible_name(tr!(speed));
-            match session.catching_up().or(session.comparison().fraction().filter(|_| !session.has_a_gesture())) {
-                _ if session.is_slowed() => {
-                    ui.colored_label(theme::colour(ui, Ink::Warning), tr!(slowed_cannot_keep_up))
-                }
-                Some(fraction) => ui.label(tr!(computing_n, n = (100.0 * fraction).floor())),
-                None => ui.label(tr!(speed)),
-            };
+            ui.label(tr!(speed));
             ui.spacing_mut().slider_width = (ui.available_width() - 4.0).max(20.0);
             let mut step = session.step();
             let slider = Slider::new(&mut step, 0..=session.scenario().steps())

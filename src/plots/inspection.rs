@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use crate::base::text::names;
-use crate::scenario::Scenario;
+use crate::scenario::{LaneSpec, Scenario};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -57,7 +57,13 @@ impl Inspection {
     pub(crate) fn lanes(&self, scenario: &Scenario) -> (usize, Option<usize>) {
         let find = |name: &Option<String>| {
             let with_id = |id: &str| scenario.lanes().iter().position(|spec| names::same(&spec.id(), id));
-            name.as_deref().and_then(|name| with_id(name).or_else(|| with_id(&scenario.lane_named(name)?.id())))
+            let name = name.as_deref()?;
+            with_id(name).or_else(|| {
+                // A lane's id changes with its tolerance or its iterations.
+                let named = scenario.lane_named(name)?;
+                let has_its_method = |spec: &LaneSpec| spec.method.untuned() == named.method.untuned();
+                with_id(&named.id()).or_else(|| scenario.lanes().iter().position(has_its_method))
+            })
         };
         let lane = find(&self.method).unwrap_or(0);
         (lane, find(&self.beside).filter(|other| *other != lane))

@@ -1,13 +1,16 @@
 //! Which numbers of a scenario get a slider, and how moving one edits the scenario.
 
+mod lanes;
+
 use std::ops::RangeInclusive;
 
 use toml_edit::Value;
 
-use super::{DampingForm, Edit, Scenario};
-use crate::base::error::Result;
+use super::{DampingForm, Edit, Scenario, Setting};
+use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
-use crate::formula::list;
+use crate::base::text::number;
+use crate::formula::{self, list};
 use crate::system::{Arrangement, Model, SliderRange, SystemKind, Vector};
 
 pub(crate) struct Parameter {
@@ -16,11 +19,38 @@ pub(crate) struct Parameter {
     pub name: String,
     pub unit: &'static str,
     pub value: f64,
-    pub range: SliderRange,
+    reach: Reach,
+    prominence: Prominence,
     /// Whether it can change in mid-run.
     pub live: bool,
     /// For the size of a vector: the direction that it keeps.
     direction: Option<Vector>,
+    /// For a number of one listed lane: which lane, and which of its suffixes.
+    lane: Option<(usize, Setting)>,
+}
+
+/// Where a slider ends.
+#[derive(Clone, Copy)]
+enum Reach {
+    /// It depends on the value in the scenario as it was opened.
+    Relative(SliderRange),
+    Linear(f64, f64),
+    Logarithmic(f64, f64),
+}
+
+impl From<SliderRange> for Reach {
+    fn from(range: SliderRange) -> Self {
+        Self::Relative(range)
+    }
+}
+
+/// When a slider is in sight without being asked for.
+#[derive(Clone, Copy)]
+enum Prominence {
+    Always,
+    /// For a force, which a scenario that is not about it leaves at zero.
+    UnlessZero,
+    Never,
 }
 
 impl Scenario {
@@ -93,32 +123,32 @@ fn of_particles(scenario: &Scenario, model: &Model) -> Vec<Parameter> {
         model.shape != Arrangement::Particles || model.springs.iter().all(|spring| spring.stiffness == stiffness)
     };
     if let Some(spring) = model.springs.first().filter(|spring| alike(spring.stiffness)) {
-        all.push(Parameter::new(
-            &format!("{table}.stiffness"),
-            tr!(stiffness),
-            "N/m",
-            spring.stiffness,
-            SliderRange::FromZero(100.0),
-        ));
+        let (path, range) = (format!("{table}.stiffness"), SliderRange::FromZero(100.0));
+        all.push(Parameter::new(&path, tr!(stiffness), "N/m", spring.stiffness, range).shown(Prominence::UnlessZero));
     }
     let range = SliderRange::Around(20.0, 20.0);
     if model.shape != Arrangement::Particles {
-        all.push(Parameter::new(&format!("{table}.mass"), tr!(mass), "kg", free.mass, range));
+        all.push(Parameter::new(&format!("{table}.mass"), tr!(mass), "kg", free.mass, range).shown(Prominence::Never));
     } else if !tracked.pinned {
-        all.push(Parameter::new(&format!("particle.{}.mass", model.track + 1), tr!(mass), "kg", tracked.mass, range));
+        let path = format!("particle.{}.mass", model.track + 1);
+        all.push(Parameter::new(&path, tr!(mass), "kg", tracked.mass, range).shown(Prominence::Never));
     }
     for number in model.describe_forces(model.track).into_iter().flat_map(|force| force.parameters) {
         if let Some((name, range)) = number.slider {
             let has_direction = number.is_vector && model.dimension > 1;
             let direction = has_direction.then(|| number.value.try_normalize().unwrap_or(Vector::NEG_Y));
             let size = number.size(model.dimension);
-            all.push(Parameter { direction, ..Parameter::new(number.key, name, number.unit, size, range) });
+            let force = Parameter::new(number.key, name, number.unit, size, range).shown(Prominence::UnlessZero);
+            all.push(Parameter { direction, ..force });
         }
+    }
+    if let Some(walls) = &model.walls {
+        all.push(Parameter::new("walls.restitution", tr!(restitution), "", walls.restitution, Reach::Linear(0.0, 1.0)));
     }
     if model.shape == Arrangement::Oscillator {
         let position = Parameter::new("oscillator.x0", "x₀", "m", free.position.x, SliderRange::Signed(2.0));
         let velocity = Parameter::new("oscillator.v0", "v₀", "m/s", free.velocity.x, SliderRange::Signed(10.0));
-        all.extend([position, velocity].map(|start| Parameter { live: false, ..start }));
+        all.extend([position, velocity].map(|start| Parameter { live: false, ..start.shown(Prominence::Never) }));
     }
 
     all
@@ -126,8 +156,52 @@ fn of_particles(scenario: &Scenario, model: &Model) -> Vec<Parameter> {
 
 impl Parameter {
     /// A plain number that can change in mid-run.
-    fn new(path: &str, name: &str, unit: &'static str, value: f64, range: SliderRange) -> Self {
-        Self { path: path.to_owned(), name: name.to_owned(), unit, value, range, live: true, direction: None }
+    fn new(path: &str, name: &str, unit: &'static str, value: f64, reach: impl Into<Reach>) -> Self {
+        Self {
+            path: path.to_owned(),
+            name: name.to_owned(),
+            unit,
+            value,
+            reach: reach.into(),
+            prominence: Prominence::Always,
+            live: true,
+            direction: None,
+            lane: None,
+        }
+    }
+
+    fn shown(self, prominence: Prominence) -> Self {
+        Self { prominence, ..self }
+    }
+
+    /// Whether a scenario that opened with the value `original` is about this number.
+    pub(crate) fn is_prominent(&self, original: f64) -> bool {
+        match self.prominence {
+            Prominence::Always => true,
+            Prominence::UnlessZero => original != 0.0,
+            Prominence::Never => false,
+        }
+    }
+
+    /// Whether it is the walls' restitution, which the kind of contact goes with.
+    pub(crate) fn is_of_the_walls(&self) -> bool {
+        self.path.starts_with("walls.")
+    }
+
+    /// The value as its box shows it. Nobody writes a tolerance as a fraction.
+    pub(crate) fn text(&self) -> String {
+        let symbolic = number::symbolic(self.value).filter(|_| self.lane.is_none() || self.value > 0.1);
+        symbolic.unwrap_or_else(|| number::whole(self.value))
+    }
+
+    /// The value near `value` that a slider stops at.
+    pub(crate) fn rounded(&self, value: f64) -> f64 {
+        match self.lane {
+            None => number::rounded(value, 4),
+            Some((_, Setting::Iterations)) => value.round(),
+            Some((_, Setting::Beta | Setting::Gamma)) => number::rounded(value, 3),
+            Some(_) => number::rounded(value, 1),
+        }
     }
 
     /// Its name with the letter that the formulas use, since many books have k for the stiffness.
@@ -140,7 +214,12 @@ impl Parameter {
     /// The slider's ends, and its smallest positive value if it is logarithmic. `original` is the value in the scenario
     /// as it was opened.
     pub(crate) fn slider_ends(&self, original: f64) -> (RangeInclusive<f64>, Option<f64>) {
-        match self.range {
+        let range = match self.reach {
+            Reach::Linear(from, to) => return (from..=to, None),
+            Reach::Logarithmic(from, to) => return (from..=to, Some(from)),
+            Reach::Relative(range) => range,
+        };
+        match range {
             SliderRange::Around(below, above) => {
                 let middle = if original > 0.0 { original } else { 1.0 };
                 (middle / below..=middle * above, Some(middle / below))
@@ -158,6 +237,9 @@ impl Parameter {
     /// The scenario with this set to `number`, from the start or from a step on. `written` is how
     /// the file should say it, which may be `"1/60"`.
     pub(crate) fn set(&self, scenario: &Scenario, number: f64, written: Value, from: Option<u64>) -> Result<Scenario> {
+        if let Some(lane) = self.lane {
+            return lanes::set(scenario, lane, &[written.as_str().map_or_else(|| suffix(number), String::from)]);
+        }
         scenario.edit(|edit: &mut Edit| {
             let value = self.direction.map_or(written, |direction| edit.vector(direction * number + Vector::ZERO));
             self.hold_the_rest(edit)?;
@@ -175,8 +257,25 @@ impl Parameter {
         })
     }
 
-    /// The scenario as a family over a list of values of this, as it was typed.
-    pub(crate) fn vary(&self, scenario: &Scenario, typed: &str) -> Result<Scenario> {
+    /// The scenario with what was typed in this number's box: one value, or a list.
+    pub(crate) fn with_typed(&self, scenario: &Scenario, text: &str, from: Option<u64>) -> Result<Scenario> {
+        let plain = crate::base::text::plain_text(text);
+        let is_a_decimal = matches!(plain.split(',').collect::<Vec<&str>>()[..], [whole, part] if !part.starts_with(' ') && format!("{whole}.{part}").trim().parse::<f64>().is_ok());
+        match list::is_one(text) {
+            true if is_a_decimal => {
+                let help = tr!(decimal_or_list, decimal = plain.replace(',', "."), list = plain.replace(',', ", "));
+                Err(Error::input(tr!(text_is_not_a_number, text = quote(text))).with_help(help))
+            }
+            true => self.vary(scenario, text),
+            false => self.set(scenario, formula::number::evaluate(text)?, Edit::typed(text), from),
+        }
+    }
+
+    /// The scenario as a family over a list of values of this, as it was typed. A lane becomes several lanes.
+    fn vary(&self, scenario: &Scenario, typed: &str) -> Result<Scenario> {
+        if let Some(lane) = self.lane {
+            return lanes::set(scenario, lane, &list::numbers(typed)?.into_iter().map(suffix).collect::<Vec<String>>());
+        }
         scenario.edit(|edit: &mut Edit| {
             self.hold_the_rest(edit)?;
             match self.direction.zip(list::numbers(typed).ok()) {
@@ -202,4 +301,9 @@ impl Parameter {
             _ => Ok(()),
         }
     }
+}
+
+/// A number as a lane's name has it: `10`, `0.25` or `1e-6`.
+fn suffix(number: f64) -> String {
+    if number != 0.0 && number.abs() < 0.01 { format!("{number:e}") } else { number.to_string() }
 }

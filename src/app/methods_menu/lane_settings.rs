@@ -4,12 +4,12 @@ use egui::{Checkbox, Grid, Id, Ui};
 
 use crate::app::actions::{Action, Actions};
 use crate::app::field::typed_field;
-use crate::app::menus::item;
+use crate::app::menus::{change, item};
+use crate::app::{PHONE, theme};
 use crate::base::error::Result;
 use crate::base::i18n::tr;
 use crate::base::text::number;
 use crate::formula;
-use crate::methods::Builtin;
 use crate::scenario::{LaneSpec, Scenario, Setting, limits};
 
 const FIELD: f32 = 56.0;
@@ -32,85 +32,79 @@ pub(super) fn compare_step_sizes(ui: &mut Ui, scenario: &Scenario, actions: &mut
     for lane in plain.iter().filter(|lane| !lane.is_adaptive()) {
         offer(ui, &lane.name(), std::slice::from_ref(lane), &FOR_ONE);
     }
-    if plain.iter().all(LaneSpec::is_adaptive) {
-        ui.label(tr!(every_lane_is_adaptive));
-    } else if plain.len() > 1 {
+    if plain.len() > 1 {
         ui.separator();
         offer(ui, tr!(every_method), &plain, &FOR_ALL);
     }
 }
 
 pub(super) fn show(ui: &mut Ui, scenario: &Scenario, actions: &mut Actions) {
-    let lanes = scenario.listed_lanes();
+    let is_a_phone = ui.ctx().content_rect().width() < PHONE;
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     Grid::new("lane settings").show(ui, |ui| {
-        for (index, lane) in lanes.iter().enumerate() {
-            if let Some(changed) = row(ui, scenario, index, lane) {
-                let mut lanes = lanes.to_vec();
-                actions.edit(scenario, |edit| {
-                    lanes[index] = changed?;
-                    edit.set_lanes(&lanes)
-                });
+        for (index, lane) in scenario.listed_lanes().iter().enumerate() {
+            let name = scenario.symbols().rename(lane.method.name());
+            let mut changes = Vec::new();
+            let mut parts = |ui: &mut Ui| {
+                ui.label(theme::bold(&name));
+                changes.extend(adaptive(ui, scenario, index, &name));
+                ui.vertical(|ui| changes.extend(numbers(ui, scenario, index, &name)));
+            };
+            if is_a_phone {
+                ui.vertical(parts);
+            } else {
+                parts(ui);
             }
+            changes.into_iter().for_each(|changed| change(ui, changed.map_err(|error| error.in_file(&name)), actions));
             ui.end_row();
         }
     });
 }
 
-/// Gives the lane as the user wants it, once they have changed something.
-fn row(ui: &mut Ui, scenario: &Scenario, index: usize, lane: &LaneSpec) -> Option<Result<LaneSpec>> {
-    let name = scenario.symbols().rename(lane.method.name());
-    let field = |ui: &mut Ui, label: &str, value: f64| {
-        ui.label(label);
-        let shown = number::symbolic(value).filter(|_| value > 0.01).unwrap_or_else(|| number::whole(value));
-        typed_field(ui, Id::unique(("lane setting", index, label)), &format!("{name}: {label}"), &shown, FIELD)
-    };
-    let setting = |ui: &mut Ui, label: &str, setting: Setting, value: f64| {
-        field(ui, label, value).map(|typed| lane.with_setting(setting, Some(&typed)))
-    };
-    ui.label(&name);
+fn with_lane(scenario: &Scenario, index: usize, lane: LaneSpec) -> Result<Scenario> {
+    let mut lanes = scenario.listed_lanes().to_vec();
+    lanes[index] = lane;
+    scenario.edit(|edit| edit.set_lanes(&lanes))
+}
 
+/// Gives the scenario as the user wants it, once they have switched the listed lane `index`.
+fn adaptive(ui: &mut Ui, scenario: &Scenario, index: usize, name: &str) -> Option<Result<Scenario>> {
+    let lane = &scenario.listed_lanes()[index];
     let mut is_adaptive = lane.is_adaptive();
     let may_switch = lane.method.embedded_pair().is_none() && lane.method.is_one_step();
     let switch = ui.add_enabled(may_switch, Checkbox::new(&mut is_adaptive, tr!(adaptive)));
-    let mut changed = switch.accessible_name(format!("{name}: {}", tr!(adaptive))).changed().then(|| {
-        let plain = LaneSpec { substeps: 1, ..lane.clone() }
+    switch.accessible_name(format!("{name}: {}", tr!(adaptive))).changed().then(|| {
+        let switched = LaneSpec { substeps: 1, ..lane.clone() }
             .with_setting(Setting::Relative, None)?
-            .with_setting(Setting::Absolute, None)?;
-        plain.with_setting(Setting::Tolerance, is_adaptive.then_some("1e-3"))
-    });
-    ui.horizontal(|ui| {
-        let mut changes = Vec::new();
-        match lane.tolerance {
-            Some(tolerance) if tolerance.is_one_number() => {
-                changes.push(field(ui, tr!(tolerance), tolerance.relative).map(|typed| {
-                    lane.with_setting(Setting::Relative, None)?
-                        .with_setting(Setting::Absolute, None)?
-                        .with_setting(Setting::Tolerance, Some(&typed))
-                }))
-            }
-            Some(tolerance) => changes.extend([
-                setting(ui, "rtol", Setting::Relative, tolerance.relative),
-                setting(ui, "atol", Setting::Absolute, tolerance.absolute),
-            ]),
-            None => changes.push(
-                field(ui, &scenario.symbols().rename(tr!(steps_in_each_dt)), lane.substeps.into()).map(|typed| {
-                    Ok(LaneSpec {
-                        substeps: (formula::number::count(&typed, limits::SUBSTEPS)? as u32).max(1),
-                        ..lane.clone()
-                    })
-                }),
-            ),
-        }
-        let tuning = lane.method.tuning();
-        match lane.method.builtin() {
-            Some(Builtin::Newmark) => changes
-                .extend([setting(ui, "β", Setting::Beta, tuning.beta), setting(ui, "γ", Setting::Gamma, tuning.gamma)]),
-            Some(Builtin::Xpbd) => {
-                changes.push(setting(ui, tr!(iterations), Setting::Iterations, tuning.iterations.into()))
-            }
-            _ => {}
-        }
-        changed = changed.take().or(changes.into_iter().flatten().next());
-    });
-    changed
+            .with_setting(Setting::Absolute, None)?
+            .with_setting(Setting::Tolerance, is_adaptive.then_some("1e-3"))?;
+        with_lane(scenario, index, switched)
+    })
+}
+
+/// Its sub-steps, and the numbers that also have sliders.
+fn numbers(ui: &mut Ui, scenario: &Scenario, index: usize, name: &str) -> Vec<Result<Scenario>> {
+    let lane = &scenario.listed_lanes()[index];
+    let mut field = |label: &str, value: &str| {
+        let row = ui.horizontal(|ui| {
+            ui.label(label);
+            typed_field(ui, Id::unique(("lane setting", index, label)), &format!("{name}: {label}"), value, FIELD)
+        });
+        row.inner
+    };
+    let mut changes = Vec::new();
+    if !lane.is_adaptive() {
+        changes.extend(field(&scenario.symbols().rename(tr!(steps_in_each_dt)), &lane.substeps.to_string()).map(
+            |typed| {
+                let substeps = (formula::number::count(&typed, limits::SUBSTEPS)? as u32).max(1);
+                with_lane(scenario, index, LaneSpec { substeps, ..lane.clone() })
+            },
+        ));
+    }
+    for parameter in scenario.parameters_of_lane(index) {
+        changes.extend(
+            field(&parameter.name, &parameter.text()).map(|typed| parameter.with_typed(scenario, &typed, None)),
+        );
+    }
+    changes
 }

@@ -12,7 +12,7 @@ use super::clipboard::{self, Outcome};
 use super::lessons::Lessons;
 use super::session::Session;
 use super::theme;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result, quote};
 use crate::base::i18n::tr;
 use crate::document::link::{Address, Content, Link};
 use crate::figure::Ink;
@@ -52,6 +52,17 @@ fn link_to(session: &Session, lessons: &Lessons, beat: bool) -> Link {
     Link::to(lessons.place().filter(|_| beat).unwrap_or_else(view))
 }
 
+/// A lone word is more likely the name of a site, such as `moodle`, than of a machine. That takes a scheme or a port.
+fn hosted_at(typed: &str) -> Result<Address> {
+    let plain = crate::base::text::plain_text(typed);
+    let host = plain.split(['/', '?', '#']).next().unwrap_or_default();
+    if !host.trim_matches('.').contains(['.', ':']) && !host.eq_ignore_ascii_case("localhost") {
+        let error = Error::input(tr!(text_is_not_a_web_address, text = quote(typed)));
+        return Err(error.with_help("https://example.edu/springlab/"));
+    }
+    typed.parse()
+}
+
 impl ShareDialog {
     /// Opens the dialog and copies the link. `address` is where the web app is hosted, as it was typed.
     pub(super) fn open(&mut self, ctx: &Context, session: &Session, lessons: &Lessons, address: &str) {
@@ -63,7 +74,7 @@ impl ShareDialog {
     fn copy_link(&self, ctx: &Context, link: Link, address: &str, embed: bool) -> Result<SharedLink> {
         let address = match address.trim() {
             "" => self.own_address.parse().unwrap_or_default(),
-            typed => typed.parse::<Address>()?,
+            typed => hosted_at(typed)?,
         };
         let with = |embed: bool| Link { embed, ..link.clone() }.at(&address);
         let plain = with(false)?;

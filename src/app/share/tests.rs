@@ -25,6 +25,7 @@ fn pasted(link: &str) -> Window {
 #[test]
 fn a_shared_link_opens_in_another_window_at_the_same_step() {
     let mut window = Window::new();
+    window.click("More settings");
     window.enter("x₀, typed", "2");
     window.click("Step forward");
     window.click("Inspect");
@@ -53,4 +54,19 @@ fn a_link_too_long_for_a_qr_code_is_still_given() {
     let noise: String = (0..1500u64).map(|n| format!("{:x}", n.pow(5) % 65521)).collect();
     let mut window = Window::with("long.toml", &format!("# {noise}\ndt = 0.1\n[oscillator]\nomega = 1"));
     assert!(copied_by(&mut window, "Share").len() > 2953 && window.shows("too long for a QR code"));
+}
+
+#[test]
+fn a_lone_word_is_not_taken_for_an_address() {
+    for typed in ["moodle", "moodle/course.html", "Moodle.", "my course"] {
+        assert!(super::hosted_at(typed).is_err(), "{typed}");
+    }
+    for typed in ["moodle.example.edu", "ｅｘａｍｐｌｅ．ｅｄｕ", "http://moodle", "lab:8000", "localhost/lab"]
+    {
+        assert!(super::hosted_at(typed).is_ok(), "{typed}");
+    }
+    let mut window = Window::new();
+    window.click("Share");
+    window.enter("Where the web app is hosted", "moodle");
+    assert!(window.shows("`moodle` is not") && !window.shows("Copy link"));
 }

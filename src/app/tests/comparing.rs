@@ -33,6 +33,7 @@ fn a_kept_run_is_named_by_what_differs_and_can_be_removed_and_brought_back() {
     window.enter("dt, typed", "0.05");
     assert_eq!(window.kept_names(), ["dt = 0.1"]);
     window.press(Modifiers::NONE, Key::K);
+    window.click("More settings");
     window.enter("x₀, typed", "2");
     assert_eq!(window.kept_names(), ["dt = 0.1, x₀ = 1", "x₀ = 1"]);
     window.click("Remove: x₀ = 1");

@@ -1,6 +1,7 @@
 //! Drives the window as a user does, for the tests in this folder and those of each panel.
 
 mod comparing;
+mod controls;
 mod display;
 mod editing;
 mod opening;

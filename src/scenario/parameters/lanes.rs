@@ -1,0 +1,66 @@
+//! The numbers of a lane that get a slider: its tolerance, and its method's own parameters.
+
+use super::{Parameter, Prominence, Reach};
+use crate::base::error::Result;
+use crate::base::i18n::tr;
+use crate::methods::Builtin;
+use crate::scenario::{LaneSpec, Scenario, Setting};
+
+impl Scenario {
+    /// Those of the listed lane `index`.
+    pub(crate) fn parameters_of_lane(&self, index: usize) -> Vec<Parameter> {
+        let Some(lane) = self.listed_lanes().get(index) else { return Vec::new() };
+        let tolerances = Reach::Logarithmic(1e-12, 0.1);
+        let mut all = match lane.tolerance {
+            None => Vec::new(),
+            Some(tolerance) if has_one_tolerance(lane) => {
+                vec![(Setting::Tolerance, tr!(tolerance), tolerance.relative, tolerances)]
+            }
+            Some(tolerance) => vec![
+                (Setting::Relative, "rtol", tolerance.relative, tolerances),
+                (Setting::Absolute, "atol", tolerance.absolute, tolerances),
+            ],
+        };
+        let tuning = lane.method.tuning();
+        match lane.method.builtin() {
+            // Either side of the usual β = ¼ and γ = ½.
+            Some(Builtin::Newmark) => all.extend([
+                (Setting::Beta, "β", tuning.beta, Reach::Linear(0.0, 0.5)),
+                (Setting::Gamma, "γ", tuning.gamma, Reach::Linear(0.25, 1.0)),
+            ]),
+            Some(Builtin::Xpbd) => all.push((
+                Setting::Iterations,
+                tr!(iterations),
+                tuning.iterations.into(),
+                Reach::Logarithmic(1.0, 100.0),
+            )),
+            _ => {}
+        }
+        let parameter = |(setting, name, value, reach): (Setting, &str, f64, Reach)| Parameter {
+            live: false,
+            prominence: Prominence::Always,
+            lane: Some((index, setting)),
+            ..Parameter::new(&format!("methods.{index}.{}", setting.key()), name, "", value, reach)
+        };
+        all.into_iter().map(parameter).collect()
+    }
+}
+
+/// It goes by what is written, so that a slider does not turn into two, or two into one, while it is dragged.
+fn has_one_tolerance(lane: &LaneSpec) -> bool {
+    let is_absent = |setting| lane.with_setting(setting, None).is_ok_and(|without| without.settings == lane.settings);
+    is_absent(Setting::Relative) && is_absent(Setting::Absolute)
+}
+
+/// The scenario with a lane for each of the `typed` values in place of the listed lane `index`.
+pub(super) fn set(scenario: &Scenario, (index, setting): (usize, Setting), typed: &[String]) -> Result<Scenario> {
+    let mut lanes = Vec::new();
+    for (place, lane) in scenario.listed_lanes().iter().enumerate() {
+        match place == index {
+            true => lanes.extend(typed.iter().map(|text| lane.with_setting(setting, Some(text)))),
+            false => lanes.push(Ok(lane.clone())),
+        }
+    }
+    let lanes = lanes.into_iter().collect::<Result<Vec<LaneSpec>>>()?;
+    scenario.edit(|edit| edit.set_lanes(&lanes))
+}
