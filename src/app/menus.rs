@@ -36,7 +36,12 @@ pub(super) fn menu(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
 /// On a phone there is no room beside a menu, so it unfolds in place.
 pub(super) fn submenu(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
     if ui.ctx().content_rect().width() < 760.0 {
-        return drop(ui.collapsing(name, contents));
+        let shown = ui.collapsing(name, contents);
+        // At the foot of a long menu it would unfold out of sight.
+        if let Some(body) = shown.body_response.filter(|_| shown.openness < 1.0) {
+            ui.scroll_to_rect(shown.header_response.rect.union(body.rect), None);
+        }
+        return;
     }
     let open = MenuState::from_ui(ui, |state, _| state.open_item);
     let shown = ui.menu_button(name, |ui| {

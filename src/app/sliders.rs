@@ -237,7 +237,9 @@ fn row(
 
     if response.changed() && typed.is_none() && !is_a_swipe && (!is_a_lifted_finger || session.is_in_gesture(id)) {
         let value = parameter.rounded(value);
-        actions.push(change(parameter.set(session.before_gesture(id), value, value.into(), from), Some(id)));
+        let moved = parameter.set(session.before_gesture(id), value, value.into(), from);
+        // Two lanes cannot be alike, so a lane's slider skips the value that another has.
+        actions.push_if(moved.is_ok() || !parameter.is_of_a_lane(), change(moved, Some(id)));
     }
     let is_held = response.is_pointer_button_down_on() || response.has_focus();
     actions.push_if(!is_held && session.is_in_gesture(id), Action::EndGesture(id));

@@ -188,6 +188,10 @@ impl Parameter {
         self.path.starts_with("walls.")
     }
 
+    pub(crate) fn is_of_a_lane(&self) -> bool {
+        self.lane.is_some()
+    }
+
     /// The value as its box shows it. Nobody writes a tolerance as a fraction.
     pub(crate) fn text(&self) -> String {
         let symbolic = number::symbolic(self.value).filter(|_| self.lane.is_none() || self.value > 0.1);

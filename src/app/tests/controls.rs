@@ -102,6 +102,16 @@ fn a_lanes_own_numbers_are_dragged_and_typed() {
 }
 
 #[test]
+fn a_lanes_slider_skips_the_value_of_another_lane() {
+    let mut window = Window::on("chain", "xpbd@iterations=100,xpbd@iterations=5");
+    let rail = window.0.query_all_by_role_and_label(Role::Slider, "iterations of XPBD").last().unwrap().rect();
+    window.0.drag_at(rail.center());
+    window.0.hover_at(rail.right_center() + vec2(50.0, 0.0));
+    window.settle();
+    assert!(window.app().notices.error().is_none() && window.lane_ids().len() == 2);
+}
+
+#[test]
 fn no_control_comes_goes_or_moves_as_the_run_plays() {
     let mut window =
         Window::with("long.toml", "dt = 0.01\nsteps = 1000000\nmethods = ['verlet']\n[oscillator]\nomega = 1");
@@ -189,12 +199,22 @@ fn a_click_acts_after_what_was_typed_however_quick_it_is() {
         }
         assert_eq!((window.app().session.scenario().dt(), window.step()), (0.05, 1));
     }
+}
+
+#[test]
+fn a_quick_click_opens_a_menu_in_a_dialog() {
     let mut window = Window::new();
     window.click("Export…");
     while !window.shows("Save CSV") {
         window.settle();
     }
     window.settle();
+    window.click("Save CSV");
+    // An idle window draws no more, so the frame that closes the menu can be the last before the next click.
+    let escape =
+        Event::Key { key: Key::Escape, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::NONE };
+    window.0.input_mut().events.push(escape);
+    window.0.step();
     window.tap(window.place_of("Save CSV").center());
     assert!(window.shows("The plotted numbers…"));
 }
