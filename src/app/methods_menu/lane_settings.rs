@@ -48,7 +48,8 @@ pub(super) fn show(ui: &mut Ui, scenario: &Scenario, actions: &mut Actions) {
             let mut parts = |ui: &mut Ui| {
                 ui.label(theme::bold(&name));
                 changes.extend(adaptive(ui, scenario, index, &name));
-                ui.vertical(|ui| changes.extend(numbers(ui, scenario, index, &name)));
+                let numbers = |ui: &mut Ui| numbers(ui, scenario, index, &name);
+                changes.extend(if is_a_phone { ui.vertical(numbers) } else { ui.horizontal(numbers) }.inner);
             };
             if is_a_phone {
                 ui.vertical(parts);
@@ -87,6 +88,8 @@ fn numbers(ui: &mut Ui, scenario: &Scenario, index: usize, name: &str) -> Vec<Re
     let lane = &scenario.listed_lanes()[index];
     let mut field = |label: &str, value: &str| {
         let row = ui.horizontal(|ui| {
+            // A grid offers a cell only the width that it had before.
+            ui.set_max_width(5.0 * FIELD);
             ui.label(label);
             typed_field(ui, Id::unique(("lane setting", index, label)), &format!("{name}: {label}"), value, FIELD)
         });
