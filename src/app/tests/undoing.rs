@@ -173,12 +173,12 @@ fn a_link_takes_the_place_of_a_students_file() {
 #[test]
 fn reset_drops_a_cut_in_a_built_system_after_a_restart() {
     let mut window = Window::new();
-    for label in ["Scenario", "Build a system…", "Run this system"] {
-        window.click(label);
-    }
-    let built = window.app().session.scenario().clone();
+    // As the board hands it over: with no file or built-in to open again.
+    let built = Scenario::builtin("elastic-pendulum").unwrap().with("steps", "8").unwrap();
+    window.app().open(Ok(Experiment::of(built.clone())));
+    let ends = built.system().as_particles().unwrap().particles.iter().map(|particle| particle.name.as_str());
     let scenario = built.edit(|edit| {
-        edit.add_event(30, [("cut", ["m1", "m2"].into_iter().collect())]);
+        edit.add_event(4, [("cut", ends.collect())]);
         Ok(())
     });
     window.ask(Action::Change { scenario, gesture: None });
