@@ -22,6 +22,8 @@ impl View {
         let now = &setup.scenario;
         if self.rows == Self::opening(before).rows {
             self.rows = Self::opening(now).rows;
+        } else {
+            self = self.after(before, now);
         }
         if is_another_system(before, now) {
             self.forget_the_system(now);
