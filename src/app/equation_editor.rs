@@ -159,6 +159,12 @@ impl EquationEditor {
     }
 }
 
+/// The scenario's equations and the end of time that they name, if they name one.
+pub(super) fn text_and_end(scenario: &Scenario) -> Option<(&str, f64)> {
+    let equations = scenario.system().as_equations()?;
+    Some((equations.text(), equations.end?))
+}
+
 fn understood(ui: &mut Ui, equations: &Equations) {
     ui.label(RichText::new(tr!(running_as_understood)).weak());
     for [tex, plain] in equations.understood.iter().take(MOST_TYPESET) {

@@ -1,6 +1,7 @@
 //! Equations may say how long they run, as in `0 ≤ t ≤ 10`, and so may the scenario round them. In the window a change
 //! of either reaches the other.
 
+use crate::app::equation_editor::text_and_end;
 use crate::base::text::number;
 use crate::formula::Dialect;
 use crate::formula::token::{self, Token, TokenKind};
@@ -8,7 +9,7 @@ use crate::scenario::Scenario;
 use crate::system::Equations;
 
 fn typed_end(scenario: &Scenario) -> Option<f64> {
-    scenario.system().as_equations()?.end
+    text_and_end(scenario).map(|(_, end)| end)
 }
 
 /// The end of time that the equations name, if the run ends elsewhere.
@@ -25,7 +26,7 @@ pub(super) fn agreeing(before: &Scenario, now: &Scenario) -> Option<Scenario> {
     } else if before.span() == now.span() {
         return None;
     }
-    let text = now.system().as_equations()?.text();
+    let (text, _) = text_and_end(now)?;
     let written = number::label(now.span().end);
     let tokens = token::split(text, Dialect::Equation);
     let may_be_the_end = |pair: &&[Token]| {
