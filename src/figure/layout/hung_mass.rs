@@ -3,10 +3,11 @@
 use glam::dvec2;
 
 use super::canvas::Canvas;
-use crate::figure::drawing::{Frame, Rect};
+use crate::figure::drawing::{Frame, Item, Rect};
 use crate::figure::ink::{Ink, Paint};
 use crate::figure::model::{Figure, HungMass};
 use crate::figure::outlines;
+use crate::figure::pattern::Marker;
 use crate::figure::points::Point;
 
 /// The strip's part of a lane's width, and its least and greatest width in type sizes.
@@ -36,7 +37,7 @@ pub(super) fn strip(figure: &Figure, width: f64, em: f64) -> f64 {
 pub(super) fn clearance(mass: &HungMass, strip: f64, height: f64) -> [f64; 2] {
     let half = BODY * strip / 2.0;
     let spring = if mass.has_a_spring { 2.0 * half * SHORTEST } else { 0.0 };
-    [0.3 * half, (0.3 * half + spring).min(0.25 * height)]
+    [0.3 * half, (0.5 * half + spring).min(0.25 * height)]
 }
 
 fn points(path: impl IntoIterator<Item = glam::DVec2>) -> Vec<Point> {
@@ -51,12 +52,17 @@ pub(super) fn draw(canvas: &mut Canvas, frame: &Frame, mass: &HungMass, is_zoome
     let half = shrunk * BODY * frame.strip / 2.0;
     let middle = edge + (GAP + BODY / 2.0) * frame.strip;
     let level = |value: f64| Some(frame.y.page(value)).filter(|y| (top - 0.01..=bottom + 0.01).contains(y));
-    let block = |canvas: &mut Canvas, x: f64, y: f64, paint: Paint| {
-        canvas.area(vec![points(outlines::block(dvec2(x, y), half))], canvas.theme.colour(paint));
+    let body = |canvas: &mut Canvas, x: f64, y: f64, paint: Paint| {
+        let fill = canvas.theme.colour(paint);
+        // With no spring it is a ball.
+        canvas.drawing.items.push(match mass.has_a_spring {
+            true => Item::Area { rings: vec![points(outlines::block(dvec2(x, y), half))], colour: fill },
+            false => Item::Markers { centres: vec![[x, y]], marker: Marker::Circle, radius: half, fill, edge: None },
+        });
     };
 
     if let Some(y) = mass.truth.and_then(level) {
-        block(canvas, middle + half * 2.0 * (1.0 - GAP - BODY) / BODY, y, Ink::Reference.into());
+        body(canvas, middle + half * 2.0 * (1.0 - GAP - BODY) / BODY, y, Ink::Reference.into());
     }
     if mass.has_a_spring {
         let reach = 1.25 * BODY * frame.strip / 2.0;
@@ -76,5 +82,5 @@ pub(super) fn draw(canvas: &mut Canvas, frame: &Frame, mass: &HungMass, is_zoome
     if (frame.rect.min[0] - 0.01..=edge + 0.01).contains(&head) {
         canvas.lines(vec![vec![[head, y], [middle, y]]], canvas.stroke(mass.ink.faded(0.7), 0.5));
     }
-    block(canvas, middle, y, mass.ink.into());
+    body(canvas, middle, y, mass.ink.into());
 }
