@@ -186,3 +186,7 @@ trial_step = trial step
 the_slope = slope
 the_step = step taken
 only_the_first_n_steps = local errors of the first { $n } steps
+the_value = value
+kick_n = { $n }. kick
+drift_n = { $n }. drift
+kicks_and_drifts = kicks change the velocity, and drifts the position

@@ -183,3 +183,7 @@ trial_step = 试探步
 the_slope = 斜率
 the_step = 实际的一步
 only_the_first_n_steps = 前 { $n } 步的局部误差
+the_value = 数值
+kick_n = { $n }. 改变速度
+drift_n = { $n }. 移动位置
+kicks_and_drifts = 交替更新速度和位置

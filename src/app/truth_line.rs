@@ -48,7 +48,7 @@ fn reference(timeline: &Timeline, view: &View) -> (String, Option<Written>) {
     let formula = || truth.formula(timeline.now().time(), view.axis(scenario.system()));
     if scenario.is_a_family() {
         return (crate::plots::describe_family(scenario), None);
-    } else if let Some(formula) = plots_the_position.then(formula).flatten() {
+    } else if let Some(formula) = (plots_the_position && !view.hides(crate::plots::REFERENCE)).then(formula).flatten() {
         let [.., letter] = scenario.symbols().letters();
         let renamed =
             |text: String, letter: &str| text.strip_prefix('x').map_or(text.clone(), |rest| format!("{letter}{rest}"));

@@ -1,7 +1,7 @@
 //! The lone mass that hangs beside the plot of its position, and draws that curve.
 
 use super::lanes::Context;
-use super::legend::SPRING;
+use super::legend::{REFERENCE, SPRING};
 use super::{Medium, PlotKind, ink, scene};
 use crate::figure::{HungMass, Panel, Scale};
 use crate::scenario::Scenario;
@@ -37,7 +37,11 @@ pub(super) fn add(context: &Context, lane: usize, panel: &mut Panel) {
     panel.y.reversed = model.gravity().x > 0.0;
     panel.mass = Some(HungMass {
         at: [t, position],
-        truth: setup.reference.read(t, &mut Default::default()).map(|truth| truth.x.x),
+        truth: setup
+            .reference
+            .read(t, &mut Default::default())
+            .filter(|_| !view.hides(REFERENCE))
+            .map(|truth| truth.x.x),
         swing: setup.reference.range(),
         has_a_spring: model.springs.iter().any(|spring| spring.stiffness > 0.0),
         ink: ink(timeline.scenario(), lane),

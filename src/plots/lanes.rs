@@ -12,7 +12,7 @@ use crate::base::i18n::tr;
 use crate::base::progress::Budget;
 use crate::base::text::number;
 use crate::figure::{
-    Axis, Column, Dots, Figure, Ink, Layer, MOST_ACROSS, Panel, Point, Points, Row, Series, Shown, ZoomLimit,
+    Axis, Column, Dots, Figure, Ink, Layer, MOST_ACROSS, Panel, Point, Points, Readout, Row, Series, Shown, ZoomLimit,
 };
 use crate::run::{self, Timeline};
 
@@ -54,9 +54,7 @@ impl<'a> Context<'a> {
         let scenario = timeline.scenario();
         let axis = view.axis(scenario.system());
         curves.update(timeline, axis, view, comparison.is_some() && !scenario.is_a_family());
-        // Under whole curves, a cursor that has not set out would give each lane only its starting values.
-        let is_unused = view.reveal && timeline.now().step() == 0 && view.medium == Medium::Screen;
-        let cursor = view.step.filter(|_| !is_unused).map(|_| timeline.now().time());
+        let cursor = view.step.map(|_| timeline.now().time());
         let now = if cursor.is_some() { timeline.now() } else { timeline.furthest() };
         let times = time::range(timeline, view, comparison.and_then(Comparison::end));
         let (is_overlaid, quantities) = (view.is_overlaid(scenario), super::quantity_inks(scenario, view));
@@ -159,6 +157,21 @@ impl<'a> Context<'a> {
     pub(super) fn series(&self, lane: usize, points: Points) -> Series {
         let series = Series::line(points, ink(self.timeline.scenario(), lane)).label(self.label(lane));
         series.dots(self.curves.dots(lane)).shown(self.shown()).runaway(self.curves.character(lane).runaway)
+    }
+
+    /// Whether the read-outs are of the run's end. Under whole curves, a cursor that has not set out has nothing to say.
+    pub(super) fn reads_out_the_end(&self) -> bool {
+        self.view.reveal && self.timeline.now().step() == 0 && self.view.medium == Medium::Screen
+    }
+
+    fn read_out(&mut self, kind: PlotKind, lane: usize) -> Readout {
+        if !self.reads_out_the_end() {
+            return readout::readout(self, kind, lane);
+        }
+        let now = self.timeline.furthest();
+        let at_the_end =
+            Context { now, rows: now.latest_rows(), quantities: Vec::new(), curves: &mut *self.curves, ..*self };
+        readout::readout(&at_the_end, kind, lane)
     }
 
     /// With the curves of the timeline's run alone.
@@ -372,7 +385,7 @@ fn side_by_side(context: &mut Context, kinds: &[PlotKind], rows: Vec<Row>) -> Fi
         };
         let mut column = Column::new(kinds.iter().map(&mut panel).collect());
         if with_readout {
-            column.readout = Some(readout::readout(context, timed.unwrap_or(PlotKind::Drift), lane));
+            column.readout = Some(context.read_out(timed.unwrap_or(PlotKind::Drift), lane));
         } else if let (Some(ending), Some(panel), false) = (context.ending(lane), column.panels.last_mut(), has_a_scene)
         {
             panel.add(Layer::Note(ending, Ink::Bad));

@@ -5,7 +5,7 @@ use crate::figure::{Figure, Layer, Listing, Points, Role, Series};
 use crate::scenario::Scenario;
 
 /// What a view can hide, besides the curves that it names.
-pub(super) const REFERENCE: &str = "reference";
+pub(crate) const REFERENCE: &str = "reference";
 pub(crate) const READ_OUTS: &str = "read-outs";
 pub(crate) const DESCRIPTIONS: &str = "descriptions";
 pub(super) const EIGENVALUES: &str = "eigenvalues";

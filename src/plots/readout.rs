@@ -85,7 +85,7 @@ fn values(context: &Context, kind: PlotKind, lane: usize) -> (Vec<[String; 2]>, 
     let setup = context.timeline.setup();
     let any_number = |unit: &'static str| setup.scenario.system().amount("−8.888×10⁻⁸", unit);
     // A lane that has stopped has no value now.
-    let caption = |quantity: &str| match context.rows[lane].has_stopped() {
+    let caption = |quantity: &str| match context.rows[lane].has_stopped() || context.reads_out_the_end() {
         true => tr!(last_quantity, quantity = quantity),
         false => tr!(quantity_now, quantity = quantity),
     };
@@ -96,8 +96,11 @@ fn values(context: &Context, kind: PlotKind, lane: usize) -> (Vec<[String; 2]>, 
         _ => Vec::new(),
     };
     if !named.is_empty() || kind.drawer() == Drawer::Formula {
-        let unit = if named.len() == 1 { "m/s" } else { "" };
-        return (named.into_iter().map(|[value, name]| [value, caption(&name)]).collect(), any_number(unit));
+        let is_alone = named.len() == 1;
+        // Its axis says what a lone value is, in the user's words or as mathematics.
+        let caption = |name: &str| caption(if is_alone { tr!(the_value) } else { name });
+        let values = named.into_iter().map(|[value, name]| [value, caption(&name)]).collect();
+        return (values, any_number(if is_alone { "m/s" } else { "" }));
     }
     let value = value(context, kind, lane);
     let Drawer::Recorded(recorded) = kind.drawer() else {

@@ -73,7 +73,11 @@ fn blocks(markdown: &str, pictures: &Pictures) -> Vec<Passage> {
                 let rest = &markdown[span.end..];
                 let unit = spaced_unit(rest);
                 let mark = rest[unit..].chars().next().filter(|&mark| CLOSING.contains(mark));
-                let tail = &rest[..unit + mark.map_or(0, char::len_utf8)];
+                let end = unit + mark.map_or(0, char::len_utf8);
+                // The space before the next word goes with the formula, or a line could start with it.
+                let has_a_space =
+                    rest[end..].strip_prefix(' ').is_some_and(|next| next.starts_with(char::is_alphabetic));
+                let tail = &rest[..end + usize::from(has_a_space)];
                 if !tail.is_empty() {
                     let set = tail.replace('·', r"}{\cdot}\text{").replace('²', r"}^2\text{");
                     // Set close, a Chinese full stop reads as a subscript zero.
@@ -296,7 +300,7 @@ mod tests {
         assert_eq!(
             blocks(markdown),
             [
-                text(r"So $a\text{,}$ then"),
+                text(r"So $a\text{, }$then"),
                 Passage::Formula("b".to_owned()),
                 text("and a cat."),
                 Passage::Code("x += v".to_owned()),

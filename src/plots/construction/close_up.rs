@@ -104,7 +104,11 @@ impl Drawing<'_> {
         let way: Vec<Point> = trials().flat_map(|trial| [trial.from, trial.to, [f64::NAN; 2]]).collect();
         let pen = if self.is_overlaid { ink } else { Ink::Text };
         if !way.is_empty() {
-            panel.add(Series::theory(way, pen).label(tr!(trial_step)));
+            panel.add(Series::theory(way, pen).label(if step.kicks.is_some() {
+                tr!(kicks_and_drifts)
+            } else {
+                tr!(trial_step)
+            }));
         }
         if step.worked.is_none() {
             panel.add(Series { dash: Some(0), ..Series::line(vec![step.start, step.end], ink).label(&self.name) });
@@ -114,6 +118,10 @@ impl Drawing<'_> {
         for (index, slope) in step.slopes.iter().enumerate().filter(|(_, slope)| has_reached(slope.row)) {
             let label = match step.slopes.len() {
                 _ if self.is_overlaid => String::new(),
+                ..=MOST_NAMED if let Some(kicks) = &step.kicks => match kicks[index] {
+                    true => tr!(kick_n, n = index + 1),
+                    false => tr!(drift_n, n = index + 1),
+                },
                 1 => tr!(the_slope).to_owned(),
                 ..=MOST_NAMED => tr!(slope_n, n = index + 1),
                 _ => (index + 1).to_string(),

@@ -28,6 +28,8 @@ pub(super) struct Step {
     pub slopes: Vec<Arrow>,
     /// The way to each place where a slope is taken, with the line of the trace that has got there.
     pub trials: Vec<Arrow>,
+    /// For a method that moves velocity and position in turn, if both are on show: whether each slope is a kick.
+    pub kicks: Option<Vec<bool>>,
     /// The lane's steps before this one, up to its start.
     pub past: Vec<Point>,
     /// The true solution through the start. It is empty if it cannot be had.
@@ -119,6 +121,7 @@ impl Step {
         let shown: Vec<Slope> = all.iter().filter(is_shown).cloned().collect();
         // A method that moves position and velocity in turn goes from corner to corner. Any other starts afresh.
         let goes_on = all.iter().any(|slope| !slope.parts[1]);
+        let kicks = (goes_on && !projection.is_timed()).then(|| shown.iter().map(|slope| slope.parts[1]).collect());
         let mut trials: Vec<Arrow> = Vec::new();
         let mut slopes: Vec<Arrow> = Vec::new();
         let mut here = step.before.clone();
@@ -150,6 +153,7 @@ impl Step {
             end,
             slopes,
             trials,
+            kicks,
             past,
             local: match setup.reference.has_balance() {
                 true => Vec::new(),

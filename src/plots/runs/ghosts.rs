@@ -5,8 +5,8 @@ use super::compose::{MOST_DASHES, Part, sample};
 use super::shades::Shades;
 use crate::base::i18n::tr;
 use crate::figure::{Dots, Ink, Listing, Panel, Role, Series, Weight};
-use crate::plots::ink;
 use crate::plots::lanes::Context;
+use crate::plots::{Medium, ink};
 use crate::scenario::Scenario;
 
 const OPACITY: f32 = 0.75;
@@ -88,8 +88,16 @@ pub(super) fn add_the_key(context: &Context, comparison: &Comparison, panel: &mu
     if !are_named(live) {
         return panel.add(sample(key_of(live, 0), tr!(n_kept_runs, n = live.kept().len()), ghost(0)));
     }
-    // A lone lane's own entry may say what the live run has.
-    let is_said = panel.series().any(|series| series.label.replace(" s", "").ends_with(&comparison.live_name));
+    // A lone lane's own entry may say what the live run has. On the screen it is made to, unless it has the user's words.
+    let is_in_the_legend = has_one_colour && context.is_overlaid && context.view.medium == Medium::Screen;
+    if is_in_the_legend && !live.kept().is_empty() && context.view.words.names.is_empty() {
+        for series in panel.series_mut().filter(|series| series.is_a_result()) {
+            series.label = format!("{}, {}", series.label, comparison.live_name);
+        }
+    }
+    let is_said = panel.series().any(|series| {
+        [&series.label, &series.label.replace(" s", "")].iter().any(|label| label.ends_with(&comparison.live_name))
+    });
     if !is_said && !live.kept().is_empty() {
         let line = Series { dash: Some(0), ..Series::line(Vec::new(), ink) };
         panel.add(sample(LIVE.to_owned(), comparison.live_name.clone(), line));

@@ -128,7 +128,9 @@ pub(super) fn lone_mass(system: &System) -> Option<&Arc<Model>> {
 /// Whether a scene is best seen with no plot under it. Side by side it is only as large as its lane is wide, and alone
 /// the lanes can wrap. A cloth is about square, and has too few lanes to gain by that.
 pub(super) fn wants_the_room(system: &System) -> bool {
-    let is_wide = |model: &Arc<Model>| model.dimension > 1 || (model.particles.len() > 1 && model.shape != Arrangement::Oscillator);
+    let is_wide = |model: &Arc<Model>| {
+        model.dimension > 1 || (model.particles.len() > 1 && model.shape != Arrangement::Oscillator)
+    };
     system.has_drawing || (system.as_particles().is_some_and(is_wide) && !is_cloth(system))
 }
 
