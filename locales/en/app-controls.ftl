@@ -102,3 +102,5 @@ symbols_item = Symbols
 symbol_for_the_step = Symbol for the step
 equal_cost = Equal cost
 about_equal_cost = Sub-steps give every lane the same number of force evaluations.
+show_how_the_step_is_made = Show how the step is made
+show_every_local_error = Show every local error

@@ -88,4 +88,3 @@ the_command_leaves_out_the_data = The command leaves out the student's data; `sp
 speaker_notes_while_presenting = While presenting, the speaker notes in a window of their own
 shift_click = Shift+click
 shift_click_adds_a_start = In a slope field or a phase plane, add a start
-show_how_a_step_is_made = Show how the step is made; the local error of every step

@@ -88,4 +88,3 @@ the_command_leaves_out_the_data = 该命令不含学生的数据；`springlab ch
 speaker_notes_while_presenting = 演示时在单独的窗口中显示讲者备注
 shift_click = Shift+单击
 shift_click_adds_a_start = 在斜率场或相平面中添加一个初值
-show_how_a_step_is_made = 显示这一步的作图过程；每一步的局部误差

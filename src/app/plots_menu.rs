@@ -5,7 +5,7 @@ use egui::{Align, Layout, Ui};
 use super::actions::{Action, Actions};
 use super::menus::TopBar;
 use crate::base::i18n::tr;
-use crate::plots::{Family, PlotKind, Spacing, View};
+use crate::plots::{Construction, Family, PlotKind, Spacing, View};
 use crate::run::Setup;
 use crate::scenario::Scenario;
 
@@ -90,6 +90,11 @@ impl TopBar<'_> {
             view.overlay = Some(overlaid);
         }
         ui.checkbox(&mut view.reveal, tr!(show_the_whole_run));
+        for (construction, name) in [(Construction::Step, tr!(show_how_the_step_is_made)), (Construction::All, tr!(show_every_local_error))] {
+            if ui.checkbox(&mut (view.construction == construction), name).changed() {
+                view.switch_construction(construction);
+            }
+        }
         ui.checkbox(&mut view.theory, tr!(show_theory));
         let scenario = timeline.scenario();
         if view.has_a_plane(scenario) && (view.nullclines || crate::plots::lacks_nullclines(scenario).is_none()) {

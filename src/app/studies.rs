@@ -64,7 +64,7 @@ impl StudyView {
         }
         let figure = self.studies.figure(setup, view);
         let has_a_point = figure.columns.iter().flat_map(|column| &column.panels).all(|panel| panel.hands_on);
-        if view.kind == PlotKind::Stability && has_a_point {
+        if view.kind == PlotKind::Stability && has_a_point && !shown.lessons.is_presenting() {
             ui.label(tr!(drag_the_point_to_set_dt));
         }
         let room = ui.available_rect_before_wrap();

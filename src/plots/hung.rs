@@ -19,22 +19,28 @@ pub(super) fn does_for_a_scene(scenario: &Scenario) -> bool {
     lone_mass(scenario).is_some() && scenario.scene().wind.or(scenario.scene().impulse).is_none()
 }
 
-/// Hangs a lane's mass beside its plot of position, unless a scene shows it already or the picture is for a page.
+/// It is not where a scene shows the mass already, nor in a picture for a page.
+fn is_wanted(view: &View) -> bool {
+    let is_on_show = !view.is_a_plain_still() && view.medium != Medium::Table;
+    is_on_show && !view.hides(SPRING) && !view.shown_rows().contains(&PlotKind::Scene)
+}
+
+/// Whether the axis of position points down, as it does where a hung mass falls towards greater positions.
+pub(super) fn falls_down_the_screen(scenario: &Scenario, view: &View) -> bool {
+    is_wanted(view) && lone_mass(scenario).is_some_and(|model| model.gravity().x > 0.0)
+}
+
+/// Hangs a lane's mass beside its plot of position.
 pub(super) fn add(context: &Context, lane: usize, panel: &mut Panel) {
     let Context { timeline, view, .. } = *context;
-    let is_wanted = !view.is_a_plain_still()
-        && view.medium != Medium::Table
-        && !view.hides(SPRING)
-        && !view.shown_rows().contains(&PlotKind::Scene)
-        && panel.y.scale == Scale::Linear;
+    let is_wanted = is_wanted(view) && panel.y.scale == Scale::Linear;
     let Some(model) = lone_mass(timeline.scenario()).filter(|_| is_wanted) else { return };
     let (setup, body) = (timeline.setup(), &context.now.lanes()[lane]);
     let latest = body.latest(setup);
     // A hand that has just moved the mass shows while the run is paused.
     let events = if body.stop().is_none() { setup.scenario.schedule().events_at(body.step()).0 } else { &[] };
     let (t, position) = (latest.t, latest.after(events).1.x[0]);
-    // What falls is to fall down the screen.
-    panel.y.reversed = model.gravity().x > 0.0;
+    panel.y.reversed = falls_down_the_screen(timeline.scenario(), view);
     panel.mass = Some(HungMass {
         at: [t, position],
         truth: setup

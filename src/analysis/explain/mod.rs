@@ -141,7 +141,7 @@ impl Explanation {
         };
         let (followed, names) = terms.followed();
         let (mut lines, written_by) = lines(&*terms, &step, notation);
-        own.iter().for_each(|own| trials::credit_the_first_slope(own, simulation, &mut lines));
+        own.iter().for_each(|own| trials::credit_the_first_slope(own, &mut lines));
         let given = terms.given().iter().map(|term| Line::new(notation, term, &[], None)).collect();
         let mut notes = notes::notes(simulation, lane, &step, &*terms, notation);
         drop(terms);

@@ -51,16 +51,9 @@ pub(super) fn notes(own: &OwnStep, simulation: &Simulation, lane: usize, digits:
 }
 
 /// At the start and after an event there is no slope to take over. The lane works one out to choose its step size.
-pub(super) fn credit_the_first_slope(own: &OwnStep, simulation: &Simulation, lines: &mut [Line]) {
-    let schedule = simulation.setup().scenario.schedule();
-    let follows_an_event = own.trials.last().is_some_and(|trial| {
-        let step = schedule.step_at(trial.t);
-        schedule.time(step) == trial.t && !schedule.events_at(step).0.is_empty()
-    });
+pub(super) fn credit_the_first_slope(own: &OwnStep, lines: &mut [Line]) {
     let remarks = lines.iter_mut().filter_map(|line| line.remark.as_mut());
-    for remark in remarks.filter(|remark| *remark == tr!(reused_from_the_step_before)) {
-        if own.number == 1 || follows_an_event {
-            *remark = tr!(worked_out_to_choose_the_step_size).to_owned();
-        }
+    for remark in remarks.filter(|remark| own.starts_afresh && *remark == tr!(reused_from_the_step_before)) {
+        *remark = tr!(worked_out_to_choose_the_step_size).to_owned();
     }
 }

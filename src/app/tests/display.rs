@@ -32,6 +32,7 @@ fn a_value_box_shows_the_whole_number() {
         Scenario::from_toml("dt = 0.000375\nsteps = 9\noscillator = { stiffness = 2750000.5, x0 = -0.0012345 }");
     window.app().open(scenario.map(crate::document::Experiment::of));
     window.0.run();
+    window.click("More settings");
     for (name, text) in [("dt", "0.000375"), ("stiffness", "2750000.5"), ("x₀", "-0.0012345")] {
         let label = crate::base::i18n::tr!(name_typed, name = name);
         let field = window.0.get_by_label(&label);

@@ -8,6 +8,7 @@ use super::*;
 fn a_slider_recomputes_at_once_and_can_be_undone() {
     let mut window = Window::new();
     window.click("Step forward");
+    window.click("More settings");
     window.0.get_by_role_and_label(Role::Slider, "x₀").focus();
     window.settle();
     window.press(Modifiers::NONE, Key::ArrowRight);
@@ -35,6 +36,7 @@ fn a_typed_dt_keeps_the_cursors_time() {
 fn a_change_from_here_leaves_the_past_alone() {
     let mut window = Window::new();
     window.click("Step forward");
+    window.click("More settings");
     window.click("from here");
     window.enter("stiffness, typed", "0");
     window.enter("damping, typed", "0");
@@ -47,6 +49,7 @@ fn a_change_from_here_leaves_the_past_alone() {
 #[test]
 fn menus_choose_the_scenario_and_methods_and_undo_brings_the_old_one_back() {
     let mut window = Window::new();
+    window.click("More settings");
     window.enter("x₀, typed", "2");
     window.click("Scenario");
     window.click("Free fall");
@@ -80,6 +83,7 @@ fn a_dragged_number_takes_typed_forms_and_says_what_is_wrong() {
 fn a_change_from_here_keeps_its_time_through_changes_of_dt() {
     let mut window = Window::new();
     window.enter("Go to step", "10");
+    window.click("More settings");
     window.click("from here");
     window.enter("dt, typed", "0.01");
     window.enter("damping, typed", "0");
@@ -177,6 +181,7 @@ fn the_methods_menu_sets_a_tolerance_and_compares_step_sizes() {
         window.app().session.scenario().lanes().iter().map(|lane| lane.id()).collect::<Vec<String>>()
     };
     window.click("Methods");
+    window.click("Rules and settings");
     window.0.get_by_label_contains("Tolerances and parameters").click();
     window.settle();
     window.click("RK4: adaptive");
@@ -185,6 +190,7 @@ fn the_methods_menu_sets_a_tolerance_and_compares_step_sizes() {
 
     let mut window = Window::new();
     window.click("Methods");
+    window.click("Rules and settings");
     window.0.get_by_label_contains("Compare step sizes").click();
     window.settle();
     window.0.get_by_role_and_label(Role::Button, "Verlet").click();

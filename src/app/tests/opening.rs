@@ -14,6 +14,7 @@ fn a_bad_file_is_reported_and_the_window_keeps_what_it_had() {
 #[test]
 fn settings_and_unsaved_work_survive_a_restart_and_damage_does_no_harm() {
     let mut window = Window::new();
+    window.click("More settings");
     window.enter("x₀, typed", "2");
     window.click("Switch language");
     window.app().preferences.theme = egui::ThemePreference::Dark;

@@ -48,7 +48,7 @@ fn points(path: impl IntoIterator<Item = glam::DVec2>) -> Vec<Point> {
 pub(super) fn draw(canvas: &mut Canvas, frame: &Frame, mass: &HungMass, is_zoomed_out: bool) {
     let Rect { min: [_, top], max: [edge, bottom] } = frame.rect;
     let swing = (frame.y.page(mass.swing) - frame.y.page(0.0)).abs() / frame.rect.height();
-    let shrunk = if is_zoomed_out { (swing / USUAL_SWING).max(SMALLEST).min(1.0) } else { 1.0 };
+    let shrunk = if is_zoomed_out { (swing / USUAL_SWING).clamp(SMALLEST, 1.0) } else { 1.0 };
     let half = shrunk * BODY * frame.strip / 2.0;
     let middle = edge + (GAP + BODY / 2.0) * frame.strip;
     let level = |value: f64| Some(frame.y.page(value)).filter(|y| (top - 0.01..=bottom + 0.01).contains(y));

@@ -12,7 +12,7 @@ use crate::numerics::bounding_box;
 use crate::plots::kind::Recorded;
 use crate::plots::lanes::Context;
 use crate::plots::timed::TimedQuantity;
-use crate::plots::{DESCRIPTIONS, PlotKind, field, heading, ink};
+use crate::plots::{DESCRIPTIONS, PlotKind, field, heading, hung, ink};
 
 /// In steps, against time: the room before the step and after it, and where the global error is marked.
 const BEFORE: f64 = 0.15;
@@ -196,7 +196,8 @@ pub(in crate::plots) fn figure(context: &mut Context, kind: PlotKind) -> Figure 
     empty.layers.clear();
     empty.x = Axis::new(&empty.x.label);
     let label = quantity.as_ref().map_or(&empty.y.label, |quantity| &quantity.label);
-    empty.y = Axis { reversed: empty.y.reversed, ..Axis::new(label) };
+    let falls = kind == PlotKind::Position && !is_overlaid && hung::falls_down_the_screen(scenario, view);
+    empty.y = Axis { reversed: empty.y.reversed || falls, ..Axis::new(label) };
 
     let count = scenario.lanes().len();
     let about = |lane: usize| if view.hides(DESCRIPTIONS) { "" } else { heading::about(context, lane) };

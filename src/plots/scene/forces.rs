@@ -32,6 +32,8 @@ pub(super) fn draw(scene: &Scene, arrows: bool, panel: &mut Panel) {
         // On a line the arrows would hide one another, so they stand side by side.
         let aside = [0.3, -0.3, 0.0, 0.15, -0.15][rank % 5] * stage.direction(Vector::Y);
         let from: DVec2 = at + if model.dimension == 1 { aside } else { radius * arrow.normalize_or_zero() };
+        // One that the frame would cut short, and so make look weaker, moves back into it.
+        let from = from - (from + arrow - (from + arrow).clamp(-stage.half, stage.half));
         panel.add(Arrow::new(from.into(), (from + arrow).into(), ink, name));
     }
 }

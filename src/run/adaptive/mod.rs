@@ -65,6 +65,8 @@ pub(super) struct Adaptive {
     trials: Vec<Trial>,
     /// It was cut short where a particle met a wall.
     ends_at_a_wall: bool,
+    /// It had no step before it to go on from: at the start, or after an event, a wall or a tear.
+    starts_afresh: bool,
     /// Whether the grid has passed its end.
     is_passed: bool,
     /// The size to try next. `None` where the lane starts afresh.
@@ -87,6 +89,7 @@ impl Adaptive {
             times: [t; 2],
             trials: Vec::new(),
             ends_at_a_wall: false,
+            starts_afresh: true,
             is_passed: true,
             next_dt: None,
             whole: State::default(),
@@ -172,6 +175,7 @@ impl Adaptive {
         let longest = self.meet_guards(stepping, bounds.grid_dt);
         std::mem::swap(&mut self.start, &mut self.end);
         let shortest = 10.0 * (t.next_up() - t);
+        self.starts_afresh = self.next_dt.is_none();
         let mut dt =
             self.next_dt.unwrap_or_else(|| self.start_afresh(stepping, t, bounds.horizon)).min(longest).max(shortest);
         if !self.control.can_be_met(&self.start.state, stepping.spec.precision) {

@@ -18,6 +18,7 @@ pub(crate) struct OwnStep {
     /// How many own steps start within this step of the grid. `None` if they are too many to count.
     pub starts: Option<u64>,
     pub ends_at_a_wall: bool,
+    pub starts_afresh: bool,
 }
 
 impl Adaptive {
@@ -50,6 +51,7 @@ impl Adaptive {
             estimate,
             starts,
             ends_at_a_wall: chosen.ends_at_a_wall,
+            starts_afresh: chosen.starts_afresh,
         };
         Some((chosen.start.trace(setup, spec, chosen.times[0], dt), own))
     }

@@ -78,6 +78,8 @@ impl BeatPlot {
 fn view(beat: &Beat, edition: Edition) -> Option<View> {
     let view = View { step: Some(beat.last_step()), ..beat.view.clone() };
     match edition {
+        // What sets the scene for the questions needs its picture.
+        Edition::Worksheet if beat.role == BeatRole::Explain => Some(view),
         // Only a prediction has axes to sketch on. A study is all result.
         Edition::Worksheet if beat.role != BeatRole::Predict || view.kind.family() == Family::Study => None,
         Edition::Worksheet => Some(View { step: Some(0), ..view }.without_answers()),
