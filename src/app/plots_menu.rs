@@ -90,7 +90,9 @@ impl TopBar<'_> {
             view.overlay = Some(overlaid);
         }
         ui.checkbox(&mut view.reveal, tr!(show_the_whole_run));
-        for (construction, name) in [(Construction::Step, tr!(show_how_the_step_is_made)), (Construction::All, tr!(show_every_local_error))] {
+        for (construction, name) in
+            [(Construction::Step, tr!(show_how_the_step_is_made)), (Construction::All, tr!(show_every_local_error))]
+        {
             if ui.checkbox(&mut (view.construction == construction), name).changed() {
                 view.switch_construction(construction);
             }

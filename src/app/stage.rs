@@ -12,7 +12,7 @@ use super::session::Session;
 use super::studies::StudyView;
 use super::{notices, theme, truth_line};
 use crate::base::i18n::tr;
-use crate::figure::{Ink, Layer, PanelId, Series};
+use crate::figure::{Ink, PanelId, Series};
 use crate::plots::{self, Construction, Curves, Family, InspectorTab, PlotKind, View};
 
 /// From this width of the window, in points, the inspector stands beside the lanes and not in their place.
@@ -87,7 +87,16 @@ impl Stage {
         };
         for warning in scenario.mendings().iter().map(|warning| warning.message().to_owned()).chain(of_the_run) {
             let warning = scenario.symbols().rename(&warning);
-            notices::banner(ui, Ink::Warning, |ui| drop(ui.label(format!("⚠ {warning}"))));
+            ui.scope(|ui| {
+                // It would tell a beat's conclusion, and keeps its room until that is due.
+                if lessons.holds_back() {
+                    ui.set_invisible();
+                }
+                if lessons.is_presenting() {
+                    super::lessons::set_type_size(ui, 0.85 * style.type_size as f32);
+                }
+                notices::banner(ui, Ink::Warning, |ui| drop(ui.label(format!("⚠ {warning}"))));
+            });
         }
         let mut adapted = None;
         if session.inspecting {
@@ -168,16 +177,14 @@ impl Stage {
         if lessons.is_asking(session) && !view.theory {
             plots::withhold_answers(&mut figure);
         }
-        if lessons.is_presenting() {
-            // In a hall nobody switches a curve on again, and its name would be a riddle.
-            figure.panels_mut().for_each(|panel| {
-                panel.layers.retain(|layer| !matches!(layer, Layer::Series(series) if series.hidden))
-            });
-        }
+        lessons.tidy_for_a_hall(&mut figure);
         for column in &mut figure.columns {
             // Before the run, a verdict would spoil the prediction.
             if lessons.is_asking(session) || (session.step() == 0 && !view.reveal) {
                 column.readout.iter_mut().for_each(|readout| (readout.trouble, readout.verdict) = Default::default());
+            }
+            for readout in column.readout.iter_mut().filter(|readout| lessons.holds_back() && !readout.has_stopped) {
+                readout.trouble.clear();
             }
             // A lesson and the inspector have their own account of the method.
             if (lessons.is_open() && !view.shows_a_step()) || session.inspecting {

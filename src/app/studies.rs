@@ -62,9 +62,10 @@ impl StudyView {
                 table.into_iter().for_each(|table| error_table::rows(ui, table));
             });
         }
-        let figure = self.studies.figure(setup, view);
+        let mut figure = self.studies.figure(setup, view);
+        lessons.tidy_for_a_hall(&mut figure);
         let has_a_point = figure.columns.iter().flat_map(|column| &column.panels).all(|panel| panel.hands_on);
-        if view.kind == PlotKind::Stability && has_a_point && !shown.lessons.is_presenting() {
+        if view.kind == PlotKind::Stability && has_a_point && !lessons.is_presenting() {
             ui.label(tr!(drag_the_point_to_set_dt));
         }
         let room = ui.available_rect_before_wrap();

@@ -260,6 +260,13 @@ impl Figure {
         self.columns.iter_mut().flat_map(|column| &mut column.panels)
     }
 
+    /// Takes the curves that are switched off out of the legend too.
+    pub(crate) fn drop_hidden_series(&mut self) {
+        for panel in self.panels_mut() {
+            panel.layers.retain(|layer| !matches!(layer, Layer::Series(series) if series.hidden));
+        }
+    }
+
     /// Rewrites every text but the title and the columns' lines.
     pub(crate) fn reword(&mut self, reword: impl Fn(&str) -> String) {
         let mut texts = vec![&mut self.caption];

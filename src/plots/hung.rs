@@ -2,7 +2,7 @@
 
 use super::lanes::Context;
 use super::legend::{REFERENCE, SPRING};
-use super::{Medium, PlotKind, ink, scene};
+use super::{PlotKind, View, ink, scene};
 use crate::figure::{HungMass, Panel, Scale};
 use crate::scenario::Scenario;
 use crate::system::Model;
@@ -21,8 +21,7 @@ pub(super) fn does_for_a_scene(scenario: &Scenario) -> bool {
 
 /// It is not where a scene shows the mass already, nor in a picture for a page.
 fn is_wanted(view: &View) -> bool {
-    let is_on_show = !view.is_a_plain_still() && view.medium != Medium::Table;
-    is_on_show && !view.hides(SPRING) && !view.shown_rows().contains(&PlotKind::Scene)
+    view.is_on_show() && !view.hides(SPRING) && !view.shown_rows().contains(&PlotKind::Scene)
 }
 
 /// Whether the axis of position points down, as it does where a hung mass falls towards greater positions.

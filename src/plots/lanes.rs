@@ -219,6 +219,9 @@ impl<'a> Context<'a> {
         if view.is_a_plain_still() && (1..=MOST_STARTS).contains(&starts.len()) {
             panel.add(Series::scatter(starts, Ink::Text).dots(Dots::Rings).label(tr!(start_of_a_track)));
         }
+        if let (Drawer::Recorded(quantity), true) = (kind.drawer(), view.is_on_show()) {
+            timed::put_on_show(self, quantity, &mut panel);
+        }
         construction::add_every_step(self, kind, lanes, &mut panel);
         self.view.adjust(kind, &mut panel);
         if let (PlotKind::Position, &[lane]) = (kind, lanes) {
@@ -351,9 +354,9 @@ fn side_by_side(context: &mut Context, kinds: &[PlotKind], rows: Vec<Row>) -> Fi
         false => Vec::new(),
     };
 
-    let scenes = || match view.is_a_plain_still() {
-        true => scene::panels(timeline, &view.scene.for_a_still(timeline, kinds)),
-        false => scene::panels(timeline, &view.scene),
+    let scenes = || {
+        let options = if view.is_a_plain_still() { &view.scene.for_a_still(timeline, kinds) } else { &view.scene };
+        scene::panels(timeline, &scene::Options { hides_the_truth: view.hides(legend::REFERENCE), ..options.clone() })
     };
     let mut scenes = kinds.contains(&PlotKind::Scene).then(scenes).unwrap_or_default().into_iter();
     // The drift if it is on show, in either form, or else the lowest plot that has a value.

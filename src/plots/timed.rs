@@ -3,9 +3,9 @@
 use super::inks::OneOfSeveral;
 use super::kind::Recorded;
 use super::lanes::Context;
-use super::{Medium, PlotKind, View, wording};
+use super::{PlotKind, View, wording};
 use crate::base::i18n::tr;
-use crate::figure::{Axis, Guide, Ink, Layer, Panel, Points, Row, Scale, Series, ZoomLimit};
+use crate::figure::{Axis, Guide, Ink, Layer, Panel, Points, Role, Row, Scale, Series, ZoomLimit};
 use crate::run::{Quantity, Recording, Setup};
 use crate::system::{Reading, System};
 
@@ -193,12 +193,7 @@ pub(super) fn panel(context: &mut Context, key: PlotKind, kind: Recorded, lanes:
         let runaway = character.runaway
             && (!(overlaid && is_logarithmic) || character.peak_drift > 1e6 || context.rows[lane].has_stopped());
         let points = context.curves.lane(lane, key, || curve(quantity.recorded));
-        let baseline = match kind {
-            _ if context.view.is_a_plain_still() || lanes.len() > 1 || context.is_of_a_family() => None,
-            Recorded::Drift => Some(0.0),
-            _ => (kind == Recorded::EnergyRatio).then_some(1.0),
-        };
-        let series = Series { baseline, ..context.series(lane, points).runaway(runaway) };
+        let series = context.series(lane, points).runaway(runaway);
         if kind == Recorded::Drift && setup.scenario.system().puts_back() {
             let paint = if overlaid { series.paint } else { Ink::Muted.into() };
             // No lane has a curve of the kind `Lanes`, so that key is free for this one.
@@ -214,13 +209,24 @@ pub(super) fn panel(context: &mut Context, key: PlotKind, kind: Recorded, lanes:
     panel
 }
 
+/// For a picture that is like the screen: shades a lone curve's drift, and heads a ratio as the drift that it is.
+pub(super) fn put_on_show(context: &Context, kind: Recorded, panel: &mut Panel) {
+    let baseline = match in_place_of(kind, context.timeline.setup()) {
+        Recorded::Drift => 0.0,
+        Recorded::EnergyRatio => {
+            panel.y.label = tr!(energy_drift_as_a_ratio).to_owned();
+            1.0
+        }
+        _ => return,
+    };
+    let is_a_curve = |series: &&mut Series| series.role == Role::Measured && !series.points.is_empty();
+    if let [only] = &mut panel.series_mut().filter(is_a_curve).collect::<Vec<&mut Series>>()[..] {
+        only.baseline = Some(baseline);
+    }
+}
+
 fn y_axis(context: &Context, kind: Recorded, quantity: &TimedQuantity) -> Axis {
-    let is_on_show = !context.view.is_a_plain_still() && context.view.medium != Medium::Table;
-    let axis = Axis::new(if kind == Recorded::EnergyRatio && is_on_show {
-        tr!(energy_drift_as_a_ratio)
-    } else {
-        &quantity.label
-    });
+    let axis = Axis::new(&quantity.label);
     let scenario = context.timeline.scenario();
     let any = |quantity: Quantity, test: fn(f64) -> bool| {
         (0..context.rows.len()).any(|lane| context.timeline.focused().column(lane, quantity).iter().copied().any(test))

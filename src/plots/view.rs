@@ -256,6 +256,11 @@ impl View {
         self.medium == Medium::Still && !self.hints
     }
 
+    /// Whether it is a picture that is made like the screen's.
+    pub(super) fn is_on_show(&self) -> bool {
+        !self.is_a_plain_still() && self.medium != Medium::Table
+    }
+
     /// The kind that a row of `kind` is drawn as.
     pub(crate) fn drawn_as(&self, kind: PlotKind) -> PlotKind {
         match kind {

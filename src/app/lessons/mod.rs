@@ -156,7 +156,7 @@ impl Lessons {
         self.open.as_ref().is_some_and(|open| {
             let beat = open.beat();
             let asks = beat.role == BeatRole::Predict || (beat.exercise.is_some() && !open.answer_shown);
-            asks && session.step() == 0 && *session.scenario() == beat.scenario
+            asks && session.step() == beat.step && *session.scenario() == beat.scenario
         })
     }
 

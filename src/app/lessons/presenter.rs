@@ -39,6 +39,18 @@ impl Lessons {
         self.presenting
     }
 
+    /// Whether the beat on screen is waiting for its run to end before it concludes.
+    pub(in crate::app) fn holds_back(&self) -> bool {
+        self.is_open() && self.awaited.is_some()
+    }
+
+    /// In a hall nobody switches a hidden curve on again, and its name would be a riddle.
+    pub(in crate::app) fn tidy_for_a_hall(&self, figure: &mut crate::figure::Figure) {
+        if self.presenting {
+            figure.drop_hidden_series();
+        }
+    }
+
     /// Covers the window while the screen is blanked, and gives whether it is.
     pub(in crate::app) fn blank_screen(&mut self, ui: &mut Ui, session: &Session, actions: &mut Actions) -> bool {
         self.blank &= !ui.input(|input| input.pointer.any_click());

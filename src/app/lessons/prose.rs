@@ -181,7 +181,9 @@ pub(super) fn show(ui: &mut Ui, markdown: &str, pictures: &Pictures) {
                     );
                 };
                 match items(text) {
-                    Some(items) => items.iter().for_each(|item| bullet(ui, |ui| view(ui, item))),
+                    Some((first, items)) => (0..).zip(&items).for_each(|(place, item): (u64, _)| {
+                        list_item(ui, first.map(|first| first + place), |ui| view(ui, item))
+                    }),
                     None => view(ui, text),
                 }
             }
@@ -201,31 +203,37 @@ pub(super) fn show(ui: &mut Ui, markdown: &str, pictures: &Pictures) {
     });
 }
 
-/// The Markdown of each item, if `markdown` is a list with bullets. What follows the list defines its links.
-fn items(markdown: &str) -> Option<Vec<String>> {
+/// If `markdown` is a list: its first number, if it has numbers, and the Markdown of each item. What follows the list
+/// defines its links.
+fn items(markdown: &str) -> Option<(Option<u64>, Vec<String>)> {
     let mut events = parser(markdown).into_offset_iter();
-    let (Event::Start(Tag::List(None)), list) = events.next()? else { return None };
+    let (Event::Start(Tag::List(first)), list) = events.next()? else { return None };
     let mut end = 0;
     let outermost = events.filter_map(|(event, span)| {
         (event == Event::Start(Tag::Item) && span.start >= end).then_some(())?;
         end = span.end;
         let item = &markdown[span];
-        let inside = item.trim_start().get(1..)?.trim_start_matches(' ');
+        let inside =
+            item.trim_start().trim_start_matches(|c: char| c.is_ascii_digit()).get(1..)?.trim_start_matches(' ');
         let indent = " ".repeat(item.len() - inside.len());
         let lines: Vec<&str> = inside.lines().map(|line| line.strip_prefix(&indent).unwrap_or(line)).collect();
         Some(format!("{}\n\n{}", lines.join("\n"), &markdown[list.end..]).trim_end().to_owned())
     });
-    Some(outermost.collect())
+    Some((first, outermost.collect()))
 }
 
-/// An item of a list. The viewer leaves no space between items, and sets a bullet above the middle of its line.
-fn bullet(ui: &mut Ui, item: impl FnOnce(&mut Ui)) {
+/// An item of a list. The viewer leaves no space between items, and sets a bullet or a number above the middle of its line.
+fn list_item(ui: &mut Ui, number: Option<u64>, item: impl FnOnce(&mut Ui)) {
     let size = theme::em(ui);
     ui.horizontal_top(|ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
-        let (_, place) = ui.allocate_space(egui::vec2(0.8 * size, ui.text_style_height(&TextStyle::Body)));
-        let middle = place.left_center() + egui::vec2(0.2 * size, 0.08 * size);
-        ui.painter().circle_filled(middle, 0.16 * size, ui.visuals().hyperlink_color);
+        let colour = ui.visuals().hyperlink_color;
+        if let Some(number) = number {
+            ui.colored_label(colour, format!("{number}.{NO_BREAK}"));
+        } else {
+            let (_, place) = ui.allocate_space(egui::vec2(0.8 * size, ui.text_style_height(&TextStyle::Body)));
+            ui.painter().circle_filled(place.left_center() + egui::vec2(0.2 * size, 0.08 * size), 0.16 * size, colour);
+        }
         ui.vertical(item);
     });
     ui.add_space(0.35 * size);
@@ -288,7 +296,8 @@ mod tests {
     #[test]
     fn each_item_of_a_list_keeps_its_own_lists_and_links() {
         let list = "- one\n  - inner\n- [two][1]\n\n[1]: <https://example.org>";
-        let items = items(list).unwrap();
+        assert_eq!(items("3. one\n4. two"), Some((Some(3), vec!["one".to_owned(), "two".to_owned()])));
+        let (_, items) = items(list).unwrap();
         assert!(items.len() == 2 && items[0].starts_with("one\n- inner\n"), "{items:?}");
         assert!(parser(&items[1]).any(|event| matches!(event, Event::Start(Tag::Link { .. }))), "{items:?}");
     }

@@ -16,7 +16,8 @@ impl SceneTools {
     pub(super) fn exact_window(&mut self, ctx: &Context, scene: &mut SceneContext) {
         let mut open = self.exact_open;
         let corner = ctx.content_rect().right_top() + [-12.0, 120.0].into();
-        let window = Window::new(tr!(mass_and_camera)).open(&mut open).pivot(egui::Align2::RIGHT_TOP).default_pos(corner);
+        let window =
+            Window::new(tr!(mass_and_camera)).open(&mut open).pivot(egui::Align2::RIGHT_TOP).default_pos(corner);
         window.resizable(false).collapsible(false).default_width(230.0).show(ctx, |ui| {
             if let Some(now) = leading(scene.run) {
                 self.mass(ui, scene, &now);

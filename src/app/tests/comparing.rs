@@ -97,3 +97,22 @@ fn the_table_of_errors_takes_its_steps_and_is_copied() {
     // e³ − 1.05⁶⁰
     assert!(copied.is_some_and(|tex| tex.contains("\\begin{tabular}") && tex.contains("1.406")));
 }
+
+#[test]
+fn the_opening_rows_show_kept_runs_and_families() {
+    let curves = |window: &mut Window| {
+        window.0.run_steps(10);
+        let app = window.app();
+        let figure = crate::plots::figure(app.session.runs(), &app.session.view, &mut app.stage.curves);
+        let count = |panel: &crate::figure::Panel| {
+            panel.series().filter(|series| series.is_computed() && !series.points.is_empty()).count()
+        };
+        figure.columns[4].panels.iter().map(count).collect::<Vec<usize>>()
+    };
+    let mut window = Window::new();
+    window.click("Keep");
+    window.enter("dt, typed", "0.05");
+    assert_eq!(curves(&mut window), [2, 2]);
+    window.enter("damping, typed", "1, 2, 3");
+    assert_eq!(curves(&mut window), [4, 4]);
+}

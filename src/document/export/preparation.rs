@@ -115,9 +115,7 @@ impl Preparation {
             .flat_map(|(_, panel)| panel.series())
             .filter(|series| !series.label.is_empty() && series.listing != Listing::None);
         self.curve_keys = curves.map(|series| plots::curve_key(scenario, view, series)).collect();
-        for panel in figure.panels_mut() {
-            panel.layers.retain(|layer| !matches!(layer, Layer::Series(series) if series.hidden));
-        }
+        figure.drop_hidden_series();
         let mut caption = vec![figure.caption.clone()];
         if settings.caption {
             caption.push(plots::parameters(scenario));

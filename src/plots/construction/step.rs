@@ -71,11 +71,11 @@ impl StepsAtTheCursor {
             let simulation = replayed.as_ref().unwrap_or(now);
             let inspected = view.lanes_of_the_step(timeline.scenario());
             let worked = line.map(|rows| explain::lines_done(simulation, &inspected, rows)).unwrap_or_default();
-            let lane = |(lane, earlier): (usize, &mut Vec<Snapshot>)| {
+            let lane = |(lane, earlier): (usize, &Vec<Snapshot>)| {
                 let worked = *worked.get(inspected.iter().position(|&other| other == lane)?).unwrap_or(&None);
                 Some(Step { worked, ..Step::new(simulation, lane, earlier, projection)? })
             };
-            Self { key, lanes: earlier.iter_mut().enumerate().map(lane).collect() }
+            Self { key, lanes: earlier.iter().enumerate().map(lane).collect() }
         })
     }
 }
@@ -97,7 +97,7 @@ fn replay(timeline: &Timeline, step: u64, earlier: &mut [Vec<Snapshot>]) -> Simu
 }
 
 impl Step {
-    fn new(simulation: &Simulation, lane: usize, earlier: &mut Vec<Snapshot>, projection: Projection) -> Option<Self> {
+    fn new(simulation: &Simulation, lane: usize, earlier: &[Snapshot], projection: Projection) -> Option<Self> {
         let (step, _) = simulation.take_apart(lane)?;
         let (setup, point) = (simulation.setup(), |at: &Snapshot| projection.point(at.borrowed()));
         let (t, dt) = (step.before.t, step.after.t - step.before.t);

@@ -167,9 +167,12 @@ pub(in crate::plots) fn panel(context: &mut Context, index: usize) -> Panel {
     for (_, [centre, _]) in parts.iter().filter(|part| size(part, &parts) == Some(STAR)) {
         panel.add(disc(*centre, STAR * radius, STARLIGHT).outlined(Ink::Muted).width(0.4));
     }
+    let shows_the_truth = !context.view.hides(crate::plots::REFERENCE);
     if context.view.scene.trails != Some(false) {
         let truth = context.curves.reference(PlotKind::Scene, |_, reading| reading.ball.into());
-        panel.add(Shape::path(truth.to_vec(), Ink::Reference.faded(0.6)).width(0.7));
+        panel
+            .layers
+            .extend(shows_the_truth.then(|| Shape::path(truth.to_vec(), Ink::Reference.faded(0.6)).width(0.7).into()));
         let recording = timeline.recording();
         let [times, x, y] =
             [Quantity::Time, Quantity::Ball(0), Quantity::Ball(1)].map(|recorded| recording.column(index, recorded));
@@ -184,7 +187,7 @@ pub(in crate::plots) fn panel(context: &mut Context, index: usize) -> Panel {
         panel.add(path(without_chords(trail[recent.min(now)..now].iter().copied(), longest), ink, 0.9));
     }
     let mut state = State::default();
-    if let Some(truth) = timeline.setup().reference.at(t, &mut state) {
+    if let Some(truth) = timeline.setup().reference.at(t, &mut state).filter(|_| shows_the_truth) {
         add_parts(&mut panel, &truth.dynamics.drawing(t, truth.state), radius, None);
     }
     add_parts(&mut panel, &parts, radius, Some(ink));

@@ -66,6 +66,9 @@ pub(crate) struct Options {
     /// No plot is of the particle that is followed, so a cloth need not mark it.
     #[serde(skip)]
     pub hides_the_track: bool,
+    /// The reference is hidden, and its ghosts with it.
+    #[serde(skip)]
+    pub hides_the_truth: bool,
     /// It is one picture, in which a cloth is a net with a scale bar.
     #[serde(skip)]
     pub is_a_still: bool,
@@ -168,12 +171,14 @@ pub(crate) fn panels(timeline: &Timeline, options: &Options) -> Vec<Panel> {
     let shared = Stage::of(run, options);
     let mut exact = State::default();
     let exact = run.reference.at(run.now().time(), &mut exact).map(|exact| Moment::after_events(run, exact, true));
-    let exact_trail = if options.shows_trails(scenario) { space::exact_trail(run) } else { Vec::new() };
+    let exact_trail =
+        if options.shows_trails(scenario) && !options.hides_the_truth { space::exact_trail(run) } else { Vec::new() };
     let lanes = run.now().lanes().iter().enumerate();
     let panel = |(index, lane): (usize, &Lane)| {
         // A lane that has stopped stands beside the true state of its own last time.
         let mut earlier = State::default();
         let exact = match lane.stop() {
+            _ if options.hides_the_truth => None,
             Some(_) => run.reference.at(lane.latest(timeline.setup()).t, &mut earlier).map(|exact| exact.state),
             None => exact.as_ref().map(|moment| &*moment.state),
         };
