@@ -178,13 +178,13 @@ impl Stage {
             plots::withhold_answers(&mut figure);
         }
         lessons.tidy_for_a_hall(&mut figure);
+        if lessons.holds_back() {
+            plots::withhold_what_is_to_come(&mut figure, session.timeline().now().time());
+        }
         for column in &mut figure.columns {
             // Before the run, a verdict would spoil the prediction.
             if lessons.is_asking(session) || (session.step() == 0 && !view.reveal) {
                 column.readout.iter_mut().for_each(|readout| (readout.trouble, readout.verdict) = Default::default());
-            }
-            for readout in column.readout.iter_mut().filter(|readout| lessons.holds_back() && !readout.has_stopped) {
-                readout.trouble.clear();
             }
             // A lesson and the inspector have their own account of the method.
             if (lessons.is_open() && !view.shows_a_step()) || session.inspecting {

@@ -1,7 +1,7 @@
 //! Switching curves off and on in a figure's legend.
 
 use super::{View, formulas, ink, quantity_inks};
-use crate::figure::{Figure, Layer, Listing, Points, Role, Series};
+use crate::figure::{Figure, Layer, Listing, Panel, Points, Role, Series};
 use crate::scenario::Scenario;
 
 /// What a view can hide, besides the curves that it names.
@@ -47,6 +47,17 @@ pub(crate) fn withhold_answers(figure: &mut Figure) {
     }
     for panel in figure.panels_mut() {
         panel.layers.retain(|layer| !matches!(layer, Layer::Series(series) if series.role == Role::Theory));
+    }
+}
+
+/// Takes out of a figure what would tell how a run ends: a lane's trouble, and notes that point past the time `now`.
+pub(crate) fn withhold_what_is_to_come(figure: &mut Figure, now: f64) {
+    for readout in figure.columns.iter_mut().flat_map(|column| &mut column.readout).filter(|own| !own.has_stopped) {
+        readout.trouble.clear();
+    }
+    let has_a_cursor = |panel: &&mut Panel| panel.layers.iter().any(|layer| matches!(layer, Layer::Cursor(_)));
+    for panel in figure.panels_mut().filter(has_a_cursor) {
+        panel.layers.retain(|layer| !matches!(layer, Layer::Pointer(note) if note.at[0] > now));
     }
 }
 

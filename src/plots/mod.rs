@@ -48,7 +48,9 @@ pub(crate) use lanes::{figure, focus};
 pub(crate) use wording::{family as describe_family, parameters};
 pub(crate) use words::{Font, Note, Words};
 
-pub(crate) use legend::{DESCRIPTIONS, PARTS, READ_OUTS, REFERENCE, key as curve_key, withhold_answers};
+pub(crate) use legend::{
+    DESCRIPTIONS, PARTS, READ_OUTS, REFERENCE, key as curve_key, withhold_answers, withhold_what_is_to_come,
+};
 pub(crate) use nullclines::unavailable as lacks_nullclines;
 pub(crate) use readout::describe_step;
 pub(crate) use runs::{Comparison, named_runs, note_on_the_first_run};

@@ -90,7 +90,9 @@ fn no_frame_moves_and_no_number_changes_its_size_as_a_run_plays() {
                 .map(|figure| crate::figure::lay_out_legibly(figure, size, &Style::new(Theme::Light, 14.0)));
             let places =
                 |drawing: &crate::figure::Drawing| Vec::from_iter(drawing.panels.iter().map(|frame| frame.rect));
-            assert!(drawings.iter().all(|drawing| places(drawing) == places(&drawings[0])), "{name} at {size:?}");
+            for drawing in &drawings {
+                assert_eq!(places(drawing), places(&drawings[0]), "{name} at {size:?}");
+            }
             let values = figures.iter().zip(&drawings).flat_map(|(figure, drawing)| {
                 let is_a_value = |text: &str| {
                     figure.columns.iter().any(|column| column.readout.iter().any(|own| own.values[0][0] == text))

@@ -15,7 +15,8 @@ pub(crate) struct Slope {
     /// The line of the trace that gives it.
     pub row: usize,
     pub at: Snapshot,
-    /// What moves the positions, and what moves the velocities. A method that moves them in turn takes one at a time.
+    /// What moves the positions, and what moves the velocities. A method that moves them in turn takes one at a time, and
+    /// a place that is only predicted, and then corrected, has neither.
     pub parts: [bool; 2],
     /// By coordinate: its entry in a state, and the rates of its position and its velocity.
     rates: Vec<(usize, [f64; 2])>,
@@ -88,6 +89,16 @@ impl Traced<'_> {
         })
     }
 
+    /// The place that the line `row` corrects, if it corrects one. `last` has led there.
+    fn predicted(&self, row: usize, last: &Slope) -> Option<Sample> {
+        let Work::Projection { predicted, .. } = &self.trace.lines[row].work else { return None };
+        Some(self.sample(
+            self.trace.t + self.trace.dt,
+            [value_of(predicted, self.axis), last.at.state.v[self.entry]],
+            0.0,
+        ))
+    }
+
     /// The slope at an earlier state, if that is what the line `row` recalls. `rates` are that state's.
     fn recalled(&self, row: usize, earlier: &Snapshot, rates: &State) -> Option<Sample> {
         let rate = if self.is_first_order { rates.x[self.entry] } else { rates.v[self.entry] };
@@ -141,6 +152,9 @@ pub(crate) fn slopes(step: &StepTrace, system: &System, earlier: &[Snapshot]) ->
             let moves_positions = !system.is_second_order() || drifts.iter().any(is_its_own);
             drifts.retain(|drift| !is_its_own(drift));
             slopes.push(slope(row, samples, [moves_positions, true]));
+        }
+        if let Some(samples) = all.iter().map(|one| one.predicted(row, slopes.last()?)).collect() {
+            slopes.push(slope(row, samples, [false; 2]));
         }
         for drift in drifts.iter().filter(|drift| drift.row == row) {
             let t = slopes.last().map_or(trace.t, |last| last.at.t);

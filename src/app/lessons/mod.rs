@@ -91,8 +91,8 @@ impl OpenLesson {
         self.answer_shown = is_shown;
         let reveal = is_shown || self.beat().view.reveal;
         actions.edit_view(move |view| view.reveal = reveal);
-        // The read-out then shows the answer, and not the value at the start.
-        if let Some(step) = self.beat().answer_step() {
+        // The read-out then shows the answer, and not the value at the start. One with no moment of its own has the end.
+        if let Some(step) = self.beat().answer_step().or((self.beat().step == 0).then_some(u64::MAX)) {
             actions.push(Action::Seek(if is_shown { step } else { self.beat().step }));
         }
     }

@@ -84,7 +84,12 @@ impl Session {
             data: Vec::new(),
             ..self.page.clone()
         });
-        let fresh = Self::new(experiment);
+        let mut fresh = Self::new(experiment);
+        // As from one beat to the next, the same run and its reference need not be worked out again.
+        if fresh.scenario() == self.scenario() {
+            std::mem::swap(&mut fresh.timeline, &mut self.timeline);
+            fresh.timeline.seek(fresh.target, fresh.frame);
+        }
         *self = Self {
             history: std::mem::take(&mut self.history),
             inspecting: self.inspecting,

@@ -7,7 +7,6 @@ use crate::plots::PlotKind;
 const SLIDES: &str = include_str!("../../../tests/stored/format-1-screen/slides.md");
 
 #[test]
-#[ignore = "the built-in lessons are longer than this"]
 fn every_built_in_lesson_has_short_slides_and_ends_in_what_to_remember() {
     for (builtin, lang) in BUILTINS.iter().flat_map(|builtin| Lang::all().map(move |lang| (builtin, lang))) {
         let lesson = Lesson::builtin(builtin.name, lang).unwrap();

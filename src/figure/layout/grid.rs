@@ -43,6 +43,8 @@ pub(super) struct Grid<'a> {
     headings: Headings,
     /// For each of its rows: the shape that its frames take.
     aspects: Vec<Option<f64>>,
+    /// On the screen, half the height that planes leave unused in a band, so that they stand in the middle of it.
+    margin: f64,
     cells: Vec<Cell<'a>>,
 }
 
@@ -100,6 +102,7 @@ impl<'a> Grid<'a> {
             gutters,
             headings: Headings::default(),
             aspects,
+            margin: 0.0,
             cells: vec![],
         };
         let mut widths: Vec<usize> = (1..=count).map(|bands| count.div_ceil(bands)).collect();
@@ -190,7 +193,7 @@ impl<'a> Grid<'a> {
     }
 
     fn band_top(&self, column: usize) -> f64 {
-        self.area.min[1] + (column / self.per_band) as f64 * self.band_pitch()
+        self.area.min[1] + self.margin + (column / self.per_band) as f64 * self.band_pitch()
     }
 
     fn row(&self, row: usize) -> impl Iterator<Item = (PanelId, &'a Panel)> {
@@ -215,10 +218,15 @@ impl<'a> Grid<'a> {
         (self.row(row).map(depth).fold(0.0, f64::max) + gap) * self.em
     }
 
+    /// What the words leave of a band's height.
+    fn free_height(&self) -> f64 {
+        let words = self.headings.height() + self.headings.foot + BAND_GAP * self.em;
+        self.band_pitch() - words - self.rows.clone().map(|row| self.depth(row)).sum::<f64>()
+    }
+
     /// Of each row's frames, unless one is too low.
     fn heights(&self) -> Option<Vec<f64>> {
-        let words = self.headings.height() + self.headings.foot + BAND_GAP * self.em;
-        let free = self.band_pitch() - words - self.rows.clone().map(|row| self.depth(row)).sum::<f64>();
+        let free = self.free_height();
         let weights = self.figure.rows[self.rows.clone()].iter().map(|row| f64::from(row.weight).max(0.05));
         let total: f64 = weights.clone().sum();
         let mut heights: Vec<f64> = weights.map(|weight| free * weight / total).collect();
@@ -272,7 +280,11 @@ impl<'a> Grid<'a> {
         let mut top = self.headings.height();
         let strip = hung_mass::strip(figure, width, em);
         let time = figure.panels().find(|(_, panel)| panel.mass.is_some()).map(|(_, panel)| &panel.x.label);
-        for (row, height) in self.rows.clone().zip(self.heights()?) {
+        let heights = self.heights()?;
+        if figure.is_like_the_screen {
+            self.margin = (self.free_height() - heights.iter().sum::<f64>()) / 2.0;
+        }
+        for (row, height) in self.rows.clone().zip(heights) {
             let shared = figure.rows[row].shared_y;
             let last = if figure.has_a_plot_under_all() && row + 1 == self.rows.end { self.per_band - 1 } else { 0 };
             let width = width + (self.frame_left(last) - self.frame_left(0));
@@ -329,7 +341,7 @@ impl<'a> Grid<'a> {
             let middle = self.frame_left(index) + width / 2.0;
             let top = self.band_top(index);
             self.headings.draw(canvas, self.figure, index, [middle, top]);
-            let foot = top + self.band_pitch() - BAND_GAP * em - self.headings.foot;
+            let foot = top + self.band_pitch() - BAND_GAP * em - self.headings.foot - 2.0 * self.margin;
             for readout in column.readout.iter() {
                 let ink = column.heading.as_ref().map_or(Ink::Text, |heading| heading.ink);
                 super::readout::draw(canvas, readout, [middle, foot], width, ink);

@@ -90,8 +90,14 @@ pub(super) struct Ranges(Vec<Vec<[Cover; 2]>>);
 impl Ranges {
     pub(super) fn of(figure: &Figure) -> Self {
         let mut covers: Vec<Vec<_>> = figure.columns.iter().map(|c| c.panels.iter().map(cover).collect()).collect();
+        let own = covers.clone();
         let mut share = |ids: &[PanelId], axis: usize| {
             let mut all = Cover::default();
+            // The others keep the room that they had for a curve that runs away, once its lane has zoomed out.
+            let row = ids.first().map(|id| id.row).filter(|_| figure.is_like_the_screen && axis == 1);
+            for (id, _) in figure.panels().filter(|(id, panel)| Some(id.row) == row && panel.zoomed_out) {
+                all.runaway.join(own[id.column][id.row][axis].runaway);
+            }
             for id in ids.iter() {
                 all.join(covers[id.column][id.row][axis]);
             }

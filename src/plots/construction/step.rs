@@ -118,7 +118,8 @@ impl Step {
             Projection::Timed(part, _) => slope.parts[part],
             _ => arrow(slope).from != arrow(slope).to,
         };
-        let shown: Vec<Slope> = all.iter().filter(is_shown).cloned().collect();
+        let shown: Vec<Slope> =
+            all.iter().filter(|slope| is_shown(slope) || slope.parts == [false; 2]).cloned().collect();
         // A method that moves position and velocity in turn goes from corner to corner. Any other starts afresh.
         let goes_on = all.iter().any(|slope| !slope.parts[1]);
         let kicks = (goes_on && !projection.is_timed()).then(|| shown.iter().map(|slope| slope.parts[1]).collect());
@@ -137,7 +138,7 @@ impl Step {
             if !system.depends_on_velocity {
                 slope.at.state.v.clone_from(&here.state.v);
             }
-            slopes.push(arrow(&slope));
+            slopes.extend((slope.parts != [false; 2]).then(|| arrow(&slope)));
         }
         if let Some(last) = trials.last().filter(|_| goes_on) {
             trials.push(Arrow { row: usize::MAX, from: last.to, to: end });

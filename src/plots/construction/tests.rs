@@ -100,6 +100,9 @@ fn a_method_that_kicks_first_moves_the_position_by_the_new_velocity() {
     assert_near(&slopes(&against_time(&oscillator("explicit-euler"), 0)), &[[0.0, 1.0, 0.0]]);
     assert_near(&slopes(&against_time(&oscillator("semi-implicit-euler"), 0)), &[[0.0, 1.0, kick]]);
     assert_near(&slopes(&against_time(&oscillator("verlet"), 0)), &[[0.0, 1.0, kick / 2.0]]);
+    // With no other force, XPBD predicts no move, and the spring then corrects that.
+    let xpbd = against_time(&oscillator("xpbd"), 0);
+    assert_near(&[xpbd.trials[0].to, xpbd.end], &[[0.1, 1.0], [0.1, 1.0 / (1.0 - kick * 0.1)]]);
     // In the plane, Verlet goes down, across and down.
     let verlet = step_of(&oscillator("verlet"), &close_up(0), Projection::Phase(0, 1.0));
     let x = 1.0 + kick / 2.0 * 0.1;

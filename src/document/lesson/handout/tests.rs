@@ -49,7 +49,7 @@ fn each_edition_shows_only_what_it_should_in_every_format() {
 }
 
 #[test]
-fn no_worksheet_draws_a_run() {
+fn no_question_of_a_worksheet_draws_its_run() {
     for builtin in crate::document::lesson::BUILTINS {
         let lesson = Lesson::builtin(builtin.name, crate::base::i18n::Lang::ENGLISH).unwrap();
         if lesson.beats.iter().any(|beat| beat.scenario.parts() > 100) {
@@ -57,7 +57,7 @@ fn no_worksheet_draws_a_run() {
         }
         let sections = contents::sections(&lesson, Edition::Worksheet, &Progress::default()).unwrap();
         assert!(sections.iter().filter(|section| section.room > 0).count() >= 2, "{}", builtin.name);
-        for plot in sections.iter().filter_map(|section| section.plot.as_ref()) {
+        for plot in sections.iter().filter(|section| section.room > 0).filter_map(|section| section.plot.as_ref()) {
             for series in plot.figure.panels().flat_map(|(_, panel)| panel.series()) {
                 let is_a_result = matches!(series.role, crate::figure::Role::Measured | crate::figure::Role::Theory);
                 assert!(!is_a_result || series.shown_points().len() <= 1, "{}: {}", builtin.name, series.label);
