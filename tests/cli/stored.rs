@@ -187,6 +187,16 @@ fn families_and_kept_runs() {
     assert_eq!(desk.ok("lessons check lesson.md").trim(), "Every marked number is right.");
 }
 
+#[test]
+fn the_construction_of_a_step() {
+    let desk = desk("format-1-screen");
+    for source in ["step.png".to_owned(), String::from_utf8(desk.read("step.link.txt")).unwrap()] {
+        desk.ok(&format!("plot {} --out again.svg", source.trim()));
+        // From y = ½, Euler's step of y′ = −y misses by (e^−½ − ½)/2.
+        assert!(String::from_utf8(desk.read("again.svg")).unwrap().contains("local error 0.0533"), "{source}");
+    }
+}
+
 /// The experiment inside a figure.
 fn experiment(figure: &[u8]) -> Value {
     let text = String::from_utf8_lossy(figure);
@@ -202,9 +212,13 @@ fn holds(whole: &Value, part: &Value) -> bool {
 
 #[test]
 fn a_figure_of_each_kind_and_format_keeps_all_its_settings() {
-    for (folder, count) in
-        [("format-1-equations", 6), ("format-1-equations/kinds", 22), ("format-1-rows", 1), ("format-1-comparing", 6)]
-    {
+    for (folder, count) in [
+        ("format-1-equations", 6),
+        ("format-1-equations/kinds", 22),
+        ("format-1-rows", 1),
+        ("format-1-comparing", 6),
+        ("format-1-screen", 2),
+    ] {
         let desk = desk(folder);
         let names = desk.path("").read_dir().unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
         let figures: Vec<String> =

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Rebuilds the bundled fonts from Debian's fonts-noto-core and fonts-noto-cjk.
+"""Rebuilds the bundled fonts from Debian's fonts-noto-core, fonts-noto-mono and fonts-noto-cjk.
 
     pip install fonttools && python3 src/figure/fonts/subset.py
 

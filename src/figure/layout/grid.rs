@@ -22,6 +22,8 @@ const BAND_GAP: f64 = 0.7;
 const X_LABEL: f64 = 1.3;
 /// A frame any narrower makes the columns wrap or the type shrink.
 const NARROWEST: f64 = 6.0;
+/// On the screen, the least width and height of each of several steps close up, which hold many words.
+const SMALLEST_STEP: [f64; 2] = [11.5, 9.5];
 /// Of a picture of orbits in a plane whose units differ: its width over its height, if its column is much wider.
 const WIDEST_LOOP: f64 = 1.5;
 /// What the y tick labels of a frame that changes its scale may come to: such as `−1000`, or `−100 %`.
@@ -113,16 +115,18 @@ impl<'a> Grid<'a> {
             None => widths.sort_by_key(|&width| if width > MOST_ACROSS && !figure.tiled { width } else { 0 }),
         }
         let natural = shape::aspect(figure, ranges, grid.rows.start).filter(|_| !figure.follows_the_cursor);
+        let has_steps = figure.follows_the_cursor && figure.is_like_the_screen && count > 1;
+        let [narrowest, lowest] = if has_steps { SMALLEST_STEP } else { [NARROWEST, 0.0] };
         let mut best: Option<(usize, f64)> = None;
         for per_band in widths {
             grid.per_band = per_band;
             grid.gutters = least(per_band);
             let width = grid.frame_width() - 3.5 * em / per_band as f64;
-            if width - hung_mass::strip(figure, width, em) < NARROWEST * em {
+            if width - hung_mass::strip(figure, width, em) < narrowest * em {
                 continue;
             }
             grid.headings = Headings::new(figure, width, em);
-            let Some(heights) = grid.heights() else { continue };
+            let Some(heights) = grid.heights().filter(|heights| heights[0] >= lowest * em) else { continue };
             let side = heights.iter().sum::<f64>().min(width / natural.unwrap_or(1.15));
             // On an upright page, one band of lanes would be slivers.
             let is_sliver = |best: f64| area.height() > area.width() && best < NARROWEST * 1.2 * em && side > best;

@@ -98,7 +98,7 @@ pub(super) fn draw<'a>(
     }
     let end = canvas.drawing.items.len();
     labels.extend(tags::requests(&outlines, frame, canvas.em));
-    if panel.zoomed_out && figure.has_hints {
+    if panel.zoomed_out && figure.has_hints && !panel.y.hidden {
         let Rect { min: [left, top], max: [_, bottom] } = frame.rect;
         canvas.lines(vec![vec![[left, top], [left, bottom]]], canvas.stroke(Ink::Warning, 1.0));
     }

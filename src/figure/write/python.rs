@@ -287,7 +287,7 @@ impl Writer<'_> {
                 let texts: Vec<String> = ticks.iter().map(|(_, text)| string([text.as_str()])).collect();
                 self.line(&format!("ax.set_{name}ticks([{}], [{}])", places.join(", "), texts.join(", ")));
             } else if !is_numbered {
-                self.line(&format!("ax.tick_params(label{}=False)", ["bottom", "left"][index]));
+                self.line(&format!("ax.tick_params(which=\"both\", label{}=False)", ["bottom", "left"][index]));
             }
             let mut ends = mapping.ends.map(|end| value(&mapping, end));
             if axis.reversed {

@@ -160,7 +160,7 @@ impl Step {
                 true => Vec::new(),
                 false => projection.local_solution(&step.before, step.after.t, 2),
             },
-            truth: (0..=pieces).map(time).filter_map(&mut truth).collect(),
+            truth: (0..=pieces).map(time).filter(|t| *t > first - 1e-9 * dt).filter_map(&mut truth).collect(),
             // A lane that has passed a wall does not stay where the method has put it.
             true_ends: truth(t).zip(truth(step.after.t)).map(Into::into).filter(|_| !is_past_a_wall(&step.after)),
             worked: None,
