@@ -26,7 +26,8 @@ fn the_opening_lanes_each_read_out_one_number_and_say_what_their_curves_show() {
         };
         figure.columns.iter().map(words).collect::<Vec<String>>()
     };
-    let known = ["78,000× blows up", "0.60× loses energy", "2.16× gains energy", "1.09× wobbles", "1.01× within 3 %"];
+    let known =
+        ["78,000× blows up", "0.60× loses energy", "2.16× gains energy", "1.09× wobbles", "1.01× stays within 3 %"];
     assert_eq!(read("oscillator", 30), known);
     assert_eq!(read("oscillator", 0), [""; 5]);
     assert!(read("oscillator", 29).iter().all(|words| words.ends_with('×')));

@@ -86,8 +86,11 @@ impl OpenLesson {
         self.lesson.beats.iter().any(|beat| beat.exercise.is_some())
     }
 
-    /// Shows the worked answer with the whole run, or takes both away again.
+    /// Shows the worked answer with its own picture or else the whole run, or takes both away again.
     fn show_answer(&mut self, is_shown: bool, actions: &mut Actions) {
+        if self.lesson.beats[self.index].answered.is_some() {
+            return actions.push(Action::StartBeat(Place::of(Self { answer_shown: is_shown, ..self.clone() }).into()));
+        }
         self.answer_shown = is_shown;
         let reveal = is_shown || self.beat().view.reveal;
         actions.edit_view(move |view| view.reveal = reveal);
@@ -106,7 +109,8 @@ impl OpenLesson {
     }
 
     fn beat(&self) -> &Beat {
-        &self.lesson.beats[self.index]
+        let asked = &self.lesson.beats[self.index];
+        asked.answered.as_deref().filter(|_| self.answer_shown).unwrap_or(asked)
     }
 
     fn is_last(&self) -> bool {

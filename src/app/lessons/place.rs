@@ -31,7 +31,11 @@ impl OpenLesson {
 impl Place {
     /// Where a beat starts: its answer is hidden.
     pub(super) fn at_the_start(open: OpenLesson) -> Self {
-        Self { open: OpenLesson { answer_shown: false, ..open }, sliders: None }
+        Self::of(OpenLesson { answer_shown: false, ..open })
+    }
+
+    pub(super) fn of(open: OpenLesson) -> Self {
+        Self { open, sliders: None }
     }
 
     pub(super) fn with_sliders(self, sliders: bool) -> Self {
@@ -93,7 +97,7 @@ impl Lessons {
 
     /// Whether the session still has the open beat's scenario.
     pub(in crate::app) fn is_on_script(&self, session: &Session) -> bool {
-        self.beat().is_some_and(|beat| beat.scenario == *session.scenario())
+        self.open.as_ref().is_some_and(|open| open.lesson.beats[open.index].scenario == *session.scenario())
     }
 
     pub(in crate::app) fn bookmark(&self) -> Option<Place> {

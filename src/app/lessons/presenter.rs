@@ -106,9 +106,15 @@ impl Lessons {
             ui.label(if session.is_playing() { "▶" } else { "⏸" });
             let system = session.scenario().system();
             let time = transport::time_text(session, session.scenario().schedule().time(step));
-            ui.label(format!("dt = {}", system.amount(number::parameter(dt), "s")));
+            // Beside lanes that choose their own steps, those of the grid would be taken for theirs.
+            let has_fixed_steps = session.scenario().lanes().iter().any(|lane| !lane.is_adaptive());
+            if has_fixed_steps {
+                ui.label(format!("dt = {}", system.amount(number::parameter(dt), "s")));
+            }
             ui.label(format!("t = {}", system.amount(time, "s")));
-            ui.label(format!("{} {}", tr!(step), step));
+            if has_fixed_steps {
+                ui.label(format!("{} {}", tr!(step), step));
+            }
             if session.is_slowed() {
                 ui.colored_label(theme::colour(ui, Ink::Warning), tr!(slowed_cannot_keep_up));
             }
@@ -117,7 +123,8 @@ impl Lessons {
                 if ui.add(leave).accessible_name(tr!(stop_presenting)).clicked() {
                     self.present(&ui.ctx().clone(), false);
                 }
-                if let Some(open) = &self.open {
+                // A lesson's title may answer its question.
+                if let Some(open) = self.open.as_ref().filter(|_| !self.is_asking(session)) {
                     ui.add(Label::new(RichText::new(&open.lesson.title).small().weak()).truncate());
                 }
             });

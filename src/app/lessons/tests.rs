@@ -274,3 +274,22 @@ fn a_presented_prediction_keeps_its_answer_and_notes_and_the_clickers_dot_blanks
     window.press(Modifiers::NONE, Key::PageDown);
     assert!(window.shows("Reveal 2/4"));
 }
+
+#[test]
+fn an_answer_has_its_own_picture_which_does_not_carry_over() {
+    let mut window = Window::new();
+    window.app().open_files(&vec![(
+        "own.md".into(),
+        include_bytes!("../../../tests/stored/format-1-screen/answer-picture.md").to_vec(),
+    )]);
+    window.press(Modifiers::NONE, Key::F5);
+    let seen = |window: &mut Window, key: Key| {
+        window.press(Modifiers::NONE, key);
+        (window.app().session.scenario().dt(), window.step())
+    };
+    assert_eq!(seen(&mut window, Key::PageDown), (0.25, 8));
+    assert!(window.shows("must not be negative"));
+    assert_eq!(seen(&mut window, Key::PageUp), (0.4, 0));
+    assert_eq!(seen(&mut window, Key::PageDown), (0.25, 8));
+    assert_eq!(seen(&mut window, Key::PageDown), (0.4, 5));
+}

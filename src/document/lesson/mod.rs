@@ -125,6 +125,8 @@ pub(crate) struct Beat {
     /// Whether the step inspector is open.
     pub inspect: bool,
     pub exercise: Option<Exercise>,
+    /// The beat while its worked answer is shown, if that has a picture of its own.
+    pub answered: Option<Box<Self>>,
     claims: Vec<claim::Claim>,
     /// The bytes of the file that are its heading.
     span: Range<usize>,

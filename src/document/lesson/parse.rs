@@ -34,8 +34,8 @@ struct BeatSource {
     heading: String,
     at: Range<usize>,
     end: usize,
-    /// The inside of the settings block.
-    settings: Option<Range<usize>>,
+    /// The inside of the block of settings, and that of a second one under the answer.
+    settings: Vec<Range<usize>>,
     /// The "Answer" heading.
     answer: Option<Range<usize>>,
     /// The "Speaker notes" heading.
@@ -161,15 +161,19 @@ fn cut(text: &str) -> Result<(Option<String>, Vec<BeatSource>)> {
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info)))
                 if depth == 0 && info.split(|c: char| !c.is_alphanumeric()).any(|word| names::same(word, FENCE)) =>
             {
-                if section.settings.is_some() {
+                if section.settings.len() > usize::from(section.answer.is_some()) {
                     return Err(here(Error::input(tr!(a_beat_has_one_block))));
                 }
                 in_settings = true;
-                section.settings = Some(span.end..span.end);
+                section.settings.push(span.end..span.end);
                 section.hidden.push(span);
             }
             Event::Text(_) if in_settings => {
-                section.settings = section.settings.map(|so_far| so_far.start.min(span.start)..span.end);
+                section
+                    .settings
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|so_far| *so_far = so_far.start.min(span.start)..span.end);
             }
             Event::InlineHtml(html) if html.starts_with("<!--") => {
                 if html.starts_with("<!--=") {
@@ -223,19 +227,25 @@ pub(super) fn lesson(text: &str, folder: Option<&Folder>, writer: Writer) -> Res
         let words = section.prose(text, section.at.start..section.end).chars().count() as u64;
         check(words, limits::CHARACTERS, tr!(characters_in_a_beat))
             .map_err(|error| error.at(text, section.at.clone()))?;
-        settings = settings.next(text, section.settings.clone().unwrap_or(0..0), folder, writer)?;
-        for warning in settings.scenario.mendings() {
+        settings = settings.next(text, section.settings.first().cloned().unwrap_or(0..0), folder, writer)?;
+        let of_the_answer =
+            section.settings.get(1).map(|block| settings.next(text, block.clone(), folder, writer)).transpose()?;
+        for warning in [&settings].into_iter().chain(&of_the_answer).flat_map(|own| own.scenario.mendings()) {
             let is_new = mendings.iter().all(|known| known.message() != warning.message());
             mendings.extend(is_new.then(|| warning.at(text, section.at.clone())));
         }
         // By identity: a setting that changes nothing still makes a model of its own.
-        if !settings.scenario.system().is(before.system()) {
-            parts += settings.scenario.parts();
-            check(parts, limits::PARTS, tr!(particles_and_springs_over_all_beats))
-                .map_err(|error| error.at(text, section.at.clone()))?;
-        }
+        parts += if settings.scenario.system().is(before.system()) { 0 } else { settings.scenario.parts() };
+        parts += of_the_answer.as_ref().map_or(0, |own| own.scenario.parts());
+        check(parts, limits::PARTS, tr!(particles_and_springs_over_all_beats))
+            .map_err(|error| error.at(text, section.at.clone()))?;
         if index > 0 && !is_one_of(&section.heading, SOURCES) {
-            beats.push(beat(text, section, &settings)?);
+            let asked = beat(text, section, &settings)?;
+            let answered = of_the_answer.map(|BeatSettings { scenario, view, play_to, inspect, .. }| {
+                let step = play_to.or(view.step).unwrap_or(scenario.steps());
+                Box::new(Beat { scenario, view, step, play_to: None, inspect, ..asked.clone() })
+            });
+            beats.push(Beat { answered, ..asked });
         } else if let Some(marker) = section.markers.first() {
             return Err(Error::input(tr!(a_checked_number_must_be_inside)).at(text, marker.clone()));
         } else {
@@ -315,6 +325,7 @@ fn beat(text: &str, section: &BeatSource, settings: &BeatSettings) -> Result<Bea
         speed: settings.speed,
         inspect: settings.inspect,
         exercise,
+        answered: None,
         claims,
         span: section.at.clone(),
     })

@@ -50,7 +50,16 @@ fn both_languages_have_the_same_beats_and_numbers() {
         )
     };
     for builtin in BUILTINS {
-        let shapes = |lang| Lesson::builtin(builtin.name, lang).unwrap().beats.iter().map(shape).collect::<Vec<_>>();
+        let shapes = |lang| {
+            Lesson::builtin(builtin.name, lang)
+                .unwrap()
+                .beats
+                .iter()
+                .flat_map(|beat| [Some(beat), beat.answered.as_deref()])
+                .flatten()
+                .map(shape)
+                .collect::<Vec<_>>()
+        };
         assert!(shapes(Lang::ENGLISH) == shapes(crate::base::i18n::chinese()), "{}", builtin.name);
     }
 }

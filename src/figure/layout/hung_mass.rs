@@ -80,7 +80,9 @@ pub(super) fn draw(canvas: &mut Canvas, frame: &Frame, mass: &HungMass, is_zoome
     let Some(y) = level(mass.at[1]) else { return };
     let head = frame.x.page(mass.at[0]);
     if (frame.rect.min[0] - 0.01..=edge + 0.01).contains(&head) {
-        canvas.lines(vec![vec![[head, y], [middle, y]]], canvas.stroke(mass.ink.faded(0.7), 0.5));
+        // In the lane's ink it would be taken for the lane's curve.
+        canvas
+            .lines(vec![vec![[head, y], [middle, y]]], canvas.stroke(Ink::Text.faded(0.55), 0.45).dashed(&[1.5, 3.0]));
     }
     body(canvas, middle, y, mass.ink.into());
 }

@@ -19,7 +19,7 @@ const SMALLEST_VALUE: f64 = 0.9;
 const LEAST_SHRUNK: f64 = 0.9;
 /// Between values that stand side by side.
 const GAP: f64 = 0.6;
-/// The longest verdict, such as "within 0.01 %", is about so many of its own type sizes wide.
+/// A verdict such as "gains energy" is about so many of its own type sizes wide.
 const VERDICT_WIDTH: f64 = 7.2;
 
 /// Where a read-out's values stand.

@@ -131,12 +131,16 @@ impl Drawing<'_> {
         }
         for trial in trials().filter(|trial| trial.to != step.end) {
             panel.add(dot(trial.to, 0.27, Ink::Background).outlined(pen).width(0.8));
+            let is_named = self.is_large && step.trials.len() == 1;
+            panel.layers.extend(is_named.then(|| Label::new(trial.to, tr!(trial_point), pen).into()));
         }
         panel.add(dot(step.start, 0.3, pen));
         if step.worked.is_none() {
             panel.add(dot(step.end, 0.3, ink));
             let at = DVec2::from(step.start).lerp(step.end.into(), 0.68);
-            panel.layers.extend(self.is_large.then(|| Label::new(at.into(), tr!(the_step), ink).into()));
+            panel.layers.extend(
+                (self.is_large && step.kicks.is_none()).then(|| Label::new(at.into(), tr!(the_step), ink).into()),
+            );
         }
     }
 
@@ -169,7 +173,8 @@ impl Drawing<'_> {
         if let Some(&aim) = step.local.last() {
             panel.add(Shape::path(vec![step.end, aim], LOCAL_ERROR).width(1.8));
             panel.add(Shape::circle(aim, Length::Em(0.22), LOCAL_SOLUTION));
-            let at = DVec2::from(step.end).midpoint(aim.into());
+            // The step's own end of the gap is the further from the curves.
+            let at = DVec2::from(step.end).lerp(aim.into(), 0.2);
             labels.extend(words(tr!(local_error), aim, at.into(), LOCAL_ERROR));
         }
         // The local error has the first choice of place.

@@ -4,7 +4,7 @@ use super::projection::Projection;
 use super::{Construction, LOCAL_ERROR, LOCAL_SOLUTION};
 use crate::base::i18n::tr;
 use crate::base::progress::Budget;
-use crate::figure::{Ink, Layer, Listing, Panel, Point, Series, Shape, Shown, Weight};
+use crate::figure::{Dots, Ink, Layer, Listing, Panel, Point, Series, Shape, Shown, Weight};
 use crate::plots::PlotKind;
 use crate::plots::lanes::Context;
 use crate::run::{Simulation, Timeline};
@@ -124,6 +124,8 @@ pub(in crate::plots) fn add(context: &mut Context, kind: PlotKind, lanes: &[usiz
     }
     // Under the lanes, which many small steps would otherwise paint over.
     panel.layers.splice(..0, shapes.into_iter().map(Layer::from));
+    // A dot would hide a short gap, which marks the step as well.
+    panel.series_mut().filter(|series| series.is_a_result()).for_each(|series| series.dots = Dots::None);
     let names = [(tr!(true_solution_from_each_start), LOCAL_SOLUTION), (tr!(local_error), LOCAL_ERROR)];
     for (key, (name, ink)) in KEYS.into_iter().zip(names) {
         let sample = Series::reference(Vec::new()).label(name);

@@ -155,7 +155,7 @@ fn the_local_error_is_told_apart_from_the_global_one() {
     assert_eq!(labels(&drawn(&decay, &close_up(0))), ["local error 0.107", "step taken"]);
     assert_eq!(labels(&drawn(&decay, &close_up(1))), ["local error 0.0533", "global error 0.118", "step taken"]);
     let exact = typed("y' = 2t; y(0) = 1", 0.5, "heun");
-    assert_eq!(labels(&drawn(&exact, &close_up(3))), ["local error ≈ 0", "step taken"]);
+    assert_eq!(labels(&drawn(&exact, &close_up(3))), ["local error ≈ 0", "trial point", "step taken"]);
 }
 
 #[test]

@@ -142,9 +142,10 @@ fn add_arrows(panel: &mut Panel, parts: &[Part], [low, high]: [DVec2; 2], radius
         let solid_from = if fits < 1.0 { tip - (fits * by).clamp_length_max(4.0 * margin) } else { *from };
         panel.layers.extend((fits < 1.0).then(|| path([*from, solid_from], Ink::Text, 1.0).dashed().into()));
         panel.add(Arrow::new(solid_from.into(), tip.into(), Ink::Text, ""));
-        // The label goes on past the tip until it is clear of every ball.
-        let way = by.normalize_or(DVec2::Y);
-        let at = (0..12).map(|step| tip + way * radius * f64::from(step) / 2.0).find(is_clear).unwrap_or(tip);
+        // Past a ball at its tip, the label would be among that ball's own arrows, so it then stands by the shaft.
+        let at = [1.0, 0.5].map(|part| from.lerp(tip, part)).into_iter().find(is_clear);
+        let past = |step: u8| tip + by.normalize_or(DVec2::Y) * radius * f64::from(step) / 2.0;
+        let at = at.or_else(|| (0..12).map(past).find(is_clear)).unwrap_or(tip);
         let label = Label::new(at.clamp(low, high).into(), words.set(label), Ink::Text);
         panel.layers.extend((!label.text.is_empty()).then(|| label.into()));
     }

@@ -110,6 +110,7 @@ pub(super) fn sections(lesson: &Lesson, edition: Edition, progress: &Progress) -
     let mut sections = vec![HandoutSection { markdown: name + &lesson.introduction, ..HandoutSection::default() }];
     let mut previous = None;
     for (index, beat) in lesson.beats.iter().enumerate() {
+        let beat = beat.answered.as_deref().filter(|_| edition == Edition::Answers).unwrap_or(beat);
         // What is explained after a question may answer it.
         let sets_the_scene = beat.role == BeatRole::Explain && Some(index) < first_question;
         if is_worksheet && !beat.asks() && !sets_the_scene {
