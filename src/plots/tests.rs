@@ -36,6 +36,29 @@ fn the_opening_lanes_each_read_out_one_number_and_say_what_their_curves_show() {
     assert_eq!(troubles(&drawn(&builtin("oscillator"), &View::default())), ["unstable", "", "", "", ""]);
 }
 
+proptest::proptest! {
+    #![proptest_config(crate::system::particles::tests::seeded(96))]
+
+    /// On an undamped spring, a step of explicit Euler multiplies the energy by 1 + (ω·dt)², and one of implicit Euler
+    /// divides by that. Below ω·dt = 2, the symplectic methods stay on an ellipse.
+    #[test]
+    fn the_words_under_a_lane_agree_with_theory(angle in 0.1..1.9_f64, periods in 0.7..12.0_f64, v0 in -9.0..9.0_f64) {
+        use std::f64::consts::TAU;
+        let scenario = [
+            ("methods", r#"["explicit-euler", "implicit-euler", "semi-implicit-euler", "verlet"]"#.to_owned()),
+            ("dt", (angle / TAU).to_string()),
+            ("steps", (periods * TAU / angle).ceil().max(10.0).to_string()),
+            ("oscillator.v0", v0.to_string()),
+        ]
+        .iter()
+        .fold(builtin("undamped"), |scenario, (key, value)| scenario.with(key, value).unwrap());
+        let figure = drawn(&scenario, &View::opening(&scenario));
+        let words = Vec::from_iter(figure.columns.iter().map(|column| &column.readout.as_ref().unwrap().verdict[..]));
+        assert!(matches!(words[..2], ["gains energy" | "blows up", "loses energy"]), "{words:?}");
+        assert!(words[2..].iter().all(|words| !words.contains("energy") && !words.contains("blows")), "{words:?}");
+    }
+}
+
 #[test]
 fn drift_takes_the_place_of_a_ratio_that_has_no_meaning() {
     for (name, has_a_ratio) in [("oscillator", true), ("driven", false), ("free-fall", false), ("pendulum", false)] {

@@ -13,6 +13,8 @@ const FINEST: f64 = 1e-4;
 const LEAST_SHIFT: f64 = 0.18;
 /// A curve wobbles if it turns so many times.
 const LEAST_TURNS: usize = 4;
+/// Each half of a curve that turns so many times holds a whole wobble. With less, a part of one could pass for a trend.
+const TURNS_FOR_A_TREND: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Trend {
@@ -43,10 +45,11 @@ impl Trend {
         let way = last.signum();
         let has_moved = |shift: f64| way * shift > LEAST_SHIFT * (high - low).min(early_high - early_low);
         let turns = curve.windows(3).filter(|three| (three[1][1] - three[0][1]) * (three[2][1] - three[1][1]) < 0.0);
-        match has_moved(low - early_low) && has_moved(high - early_high) && way * (low + high) > 0.0 {
-            true => Some(if way > 0.0 { Self::Gains } else { Self::Loses }),
-            false if turns.count() >= LEAST_TURNS => Some(Self::Wobbles),
-            false => (worst < 0.9).then_some(within),
+        let is_moving = has_moved(low - early_low) && has_moved(high - early_high) && way * (low + high) > 0.0;
+        match (is_moving, turns.count()) {
+            (true, 0 | TURNS_FOR_A_TREND..) => Some(if way > 0.0 { Self::Gains } else { Self::Loses }),
+            (false, LEAST_TURNS..) => Some(Self::Wobbles),
+            _ => (worst < 0.9).then_some(within),
         }
     }
 

@@ -19,6 +19,8 @@ const UNITS: [&str; 8] = ["m", "s", "ms", "kg", "N", "J", "Hz", "rad"];
 /// Points that the frame of a table takes across.
 const TABLE_FRAME: f32 = 20.0;
 const NO_BREAK: &str = "\u{a0}";
+/// Emphasis that ends in a mark closes only before a space or another mark, such as the `&` of this space of no width.
+const NO_WIDTH: &str = "&#8203;";
 
 /// The viewer leaves a whole empty line between blocks, runs displayed formulas into the text and
 /// makes code a text box that takes the keyboard, so it is given running text only.
@@ -91,6 +93,13 @@ fn blocks(markdown: &str, pictures: &Pictures) -> Vec<Passage> {
                         swap(at..at + 1, NO_BREAK);
                     }
                 }
+            }
+            // The viewer may break a line wherever the style changes, so a closing mark takes the style of its word.
+            Event::End(end @ (TagEnd::Emphasis | TagEnd::Strong))
+                if let Some(mark) = markdown[span.end..].chars().next().filter(|&mark| CLOSING.contains(mark)) =>
+            {
+                let start = span.end - if *end == TagEnd::Strong { 2 } else { 1 };
+                swap(start..span.end + mark.len_utf8(), &format!("{mark}{}{NO_WIDTH}", &markdown[start..span.end]));
             }
             // The viewer's italics lean into the next word, and its columns touch.
             Event::End(TagEnd::Emphasis) if markdown[span.end..].starts_with(' ') => swap(span.end..span.end, NO_BREAK),
@@ -291,6 +300,13 @@ mod tests {
         let kept = "3\u{a0}m/s, 4 more, $g = 10\\text{ m/s}^2\\text{.}$";
         assert_eq!(blocks("3 m/s, 4 more, $g = 10$ m/s²."), [Passage::Text(kept.to_owned())]);
         assert_eq!(blocks("```\n3 m\n```"), [Passage::Code("3 m".to_owned())]);
+    }
+
+    #[test]
+    fn a_closing_mark_stays_with_an_emphasised_word() {
+        let [Passage::Text(text)] = &blocks("这叫**进动**。它很慢")[..] else { panic!() };
+        let mut emphasised = parser(text).skip_while(|event| *event != Event::Start(Tag::Strong)).skip(1);
+        assert_eq!(emphasised.next(), Some(Event::Text("进动。".into())));
     }
 
     #[test]

@@ -86,7 +86,7 @@ impl<'a> Grid<'a> {
         let bars = figure.panels().filter(|(id, _)| rows.contains(&id.row)).flat_map(|(_, panel)| &panel.colour_bar);
         area.max[0] -= bars.map(|bar| colour_bar::room(bar, em)).fold(0.0, f64::max);
         let count = figure.columns.len();
-        let gap = if hung_mass::strip(figure, 0.0, em) > 0.0 { NARROW_GAP } else { COLUMN_GAP };
+        let gap = if hung_mass::strip(figure, [0.0; 2], em) > 0.0 { NARROW_GAP } else { COLUMN_GAP };
         let least = |per_band: usize| (0..per_band).map(|place| if place == 0 { 0.3 } else { gap } * em).collect();
         let gutters = least(count);
         // On the screen a scene keeps all its room, which is where hands work.
@@ -122,7 +122,7 @@ impl<'a> Grid<'a> {
             grid.per_band = per_band;
             grid.gutters = least(per_band);
             let width = grid.frame_width() - 3.5 * em / per_band as f64;
-            if width - hung_mass::strip(figure, width, em) < narrowest * em {
+            if width - hung_mass::strip(figure, [width, f64::INFINITY], em) < narrowest * em {
                 continue;
             }
             grid.headings = Headings::new(figure, width, em);
@@ -282,9 +282,11 @@ impl<'a> Grid<'a> {
         let mut cells: Vec<Cell<'a>> = Vec::new();
         let mut needed = vec![0.0f64; self.per_band];
         let mut top = self.headings.height();
-        let strip = hung_mass::strip(figure, width, em);
-        let time = figure.panels().find(|(_, panel)| panel.mass.is_some()).map(|(_, panel)| &panel.x.label);
         let heights = self.heights()?;
+        let hung = figure.panels().find(|(_, panel)| panel.mass.is_some());
+        let time = hung.map(|(_, panel)| &panel.x.label);
+        let hung_height = hung.and_then(|(id, _)| heights.get(id.row.checked_sub(self.rows.start)?).copied());
+        let strip = hung_mass::strip(figure, [width, hung_height.unwrap_or(f64::INFINITY)], em);
         if figure.is_like_the_screen {
             self.margin = (self.free_height() - heights.iter().sum::<f64>()) / 2.0;
         }
@@ -310,7 +312,7 @@ impl<'a> Grid<'a> {
                 let numbered = !inset && !panel.y.hidden && !left.is_some_and(same_scale);
                 let named = left.is_none_or(|left| left.panel.y.label != panel.y.label);
                 let label = if named { panel.y.label.as_str() } else { "" };
-                let y_label = words::y_label(label, height + 0.4 * em, em);
+                let y_label = words::y_label(figure, label, height + 0.4 * em, em);
                 // A label of ordinary length that has shrunk this far is about to be broken up, so all the type shrinks.
                 if !figure.is_like_the_screen && label.len() < 60 && y_label.font.size < 0.7 * em {
                     return None;

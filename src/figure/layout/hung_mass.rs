@@ -12,6 +12,8 @@ use crate::figure::points::Point;
 
 /// The strip's part of a lane's width, and its least and greatest width in type sizes.
 const STRIP: (f64, f64, f64) = (0.28, 2.2, 5.0);
+/// In a low frame the strip is no wider than this part of its height, which leaves the mass room to move.
+const OF_THE_HEIGHT: f64 = 0.33;
 /// The side of the mass, and the gap between it and the plot, as parts of the strip. The true mass shows beyond it.
 const BODY: f64 = 0.62;
 const GAP: f64 = 0.1;
@@ -23,11 +25,11 @@ const USUAL_SWING: f64 = 0.4;
 const SMALLEST: f64 = 0.35;
 const TURNS: u32 = 7;
 
-/// The width of the strip in lanes of this width. It is 0 where no mass hangs.
-pub(super) fn strip(figure: &Figure, width: f64, em: f64) -> f64 {
+/// The width of the strip beside frames of this size. It is 0 where no mass hangs.
+pub(super) fn strip(figure: &Figure, [width, height]: [f64; 2], em: f64) -> f64 {
     let (part, least, most) = STRIP;
     if figure.panels().any(|(_, panel)| panel.mass.is_some()) {
-        (part * width).clamp(least * em, most * em)
+        (part * width).min(OF_THE_HEIGHT * height).clamp(least * em, most * em)
     } else {
         0.0
     }
@@ -81,8 +83,7 @@ pub(super) fn draw(canvas: &mut Canvas, frame: &Frame, mass: &HungMass, is_zoome
     let head = frame.x.page(mass.at[0]);
     if (frame.rect.min[0] - 0.01..=edge + 0.01).contains(&head) {
         // In the lane's ink it would be taken for the lane's curve.
-        canvas
-            .lines(vec![vec![[head, y], [middle, y]]], canvas.stroke(Ink::Text.faded(0.55), 0.45).dashed(&[1.5, 3.0]));
+        canvas.lines(vec![vec![[head, y], [middle, y]]], canvas.stroke(Ink::Text.faded(0.45), 0.45));
     }
     body(canvas, middle, y, mass.ink.into());
 }

@@ -105,9 +105,16 @@ fn marked_lines(canvas: &mut Canvas, lines: &[Vec<Phrase>], ([middle, top], room
     }
 }
 
-/// On one line if slightly smaller type allows it.
-pub(super) fn y_label(text: &str, length: f64, em: f64) -> Block {
+/// On one line if slightly smaller type allows it. On the screen, a remark in brackets is left out sooner than all is
+/// set in small type. A unit is too short for that to help.
+pub(super) fn y_label(figure: &Figure, text: &str, length: f64, em: f64) -> Block {
     let font = Font::regular(em);
-    let lines = if font.scaled(0.93).width(text) <= length { 1 } else { 2 };
-    font.fit_lines(text, length, lines)
+    let set = |text: &str| font.fit_lines(text, length, if font.scaled(0.93).width(text) <= length { 1 } else { 2 });
+    let whole = set(text);
+    let is_small = figure.is_like_the_screen && whole.font.size < SMALL_PRINT * em;
+    let parts = text.rsplit_once(" (").or(text.rsplit_once('（')).filter(|_| text.ends_with([')', '）']));
+    match parts.filter(|(name, remark)| is_small && remark.len() > name.len()) {
+        Some((name, _)) => set(name),
+        None => whole,
+    }
 }
