@@ -129,19 +129,17 @@ fn verdict(context: &Context, kind: PlotKind, lane: usize, is_in_trouble: bool) 
     let Drawer::Recorded(recorded) = kind.drawer() else { return None };
     let has_ended = context.rows[lane].step() == setup.scenario.steps() && !context.rows[lane].has_stopped();
     (has_ended && setup.scenario.steps() > 0 && !setup.reference.is_pending()).then_some(())?;
-    let curve = |quantity: Quantity, drift: &dyn Fn(f64) -> f64| -> Vec<Point> {
-        let values = recording.column(lane, quantity).iter().map(|&value| drift(value));
-        recording.column(lane, Quantity::Time).iter().zip(values).map(|(&t, drift)| [t, drift]).collect()
+    let curve = |quantity: Quantity, height: &dyn Fn(f64) -> f64| -> Vec<Point> {
+        let values = recording.column(lane, quantity).iter().map(|&value| height(value));
+        recording.column(lane, Quantity::Time).iter().zip(values).map(|(&t, height)| [t, height]).collect()
     };
-    let (curve, height): (_, fn(f64) -> f64) = match timed::in_place_of(recorded, setup) {
+    let (curve, drift): (_, fn(f64) -> f64) = match timed::in_place_of(recorded, setup) {
         Recorded::Drift => (curve(Quantity::Excess, &|excess| setup.drift(excess)), |drift| drift),
-        Recorded::EnergyRatio if setup.starting_energy > 0.0 => {
-            (curve(Quantity::Ratio, &|ratio| ratio - 1.0), f64::ln_1p)
-        }
+        Recorded::EnergyRatio if setup.starting_energy > 0.0 => (curve(Quantity::Ratio, &f64::ln), f64::exp_m1),
         _ => return None,
     };
     let has_blown_up = is_in_trouble && context.rows[lane].quantity(Quantity::Drift) >= BLOWN_UP;
-    if has_blown_up { Some(tr!(blows_up).to_owned()) } else { Trend::of(&curve, height).map(Trend::words) }
+    if has_blown_up { Some(tr!(blows_up).to_owned()) } else { Trend::of(&curve, drift).map(Trend::words) }
 }
 
 /// Whether what a lane follows has not moved in several steps, while the true one has.

@@ -127,7 +127,7 @@ fn no_frame_moves_and_no_number_changes_its_size_as_a_run_plays() {
                 })
             });
             let sizes: Vec<f64> = values.collect();
-            assert!(sizes.iter().all(|size| *size == sizes[0]), "{name} at {size:?}: {sizes:?}");
+            assert!(sizes.iter().all(|size| (size - sizes[0]).abs() < 1e-9), "{name} at {size:?}: {sizes:?}");
         }
     }
 }

@@ -26,11 +26,12 @@ pub(super) enum Trend {
 }
 
 impl Trend {
-    /// `curve` is the drift against time, and `height` says how high a drift is drawn. `None` if nothing short is true.
-    pub(super) fn of(curve: &[Point], height: fn(f64) -> f64) -> Option<Self> {
+    /// `curve` is the height drawn against time, 0 at the truth, and `drift` gives the fraction that a height stands for.
+    /// `None` if nothing short is true.
+    pub(super) fn of(curve: &[Point], drift: fn(f64) -> f64) -> Option<Self> {
         let ([from, _], [to, last]) = (curve.first()?, curve.last()?);
-        curve.iter().all(|[_, drift]| height(*drift).is_finite()).then_some(())?;
-        let worst = crate::numerics::largest(curve.iter().map(|[_, drift]| *drift)).max(FINEST);
+        curve.iter().all(|[_, height]| height.is_finite()).then_some(())?;
+        let worst = crate::numerics::largest(curve.iter().map(|[_, height]| drift(*height))).max(FINEST);
         let decade = 10f64.powf(worst.log10().floor());
         let within = Self::Within((worst / decade).ceil() * decade);
         if worst <= SMALL {
@@ -38,7 +39,7 @@ impl Trend {
         }
         let (early, late) = curve.split_at(curve.partition_point(|[t, _]| *t <= from.midpoint(*to)));
         let [[early_low, early_high], [low, high]] = [early, late].map(|half| {
-            let heights = half.iter().map(|[_, drift]| height(*drift));
+            let heights = half.iter().map(|[_, height]| *height);
             [heights.clone().fold(f64::INFINITY, f64::min), heights.fold(f64::NEG_INFINITY, f64::max)]
         });
         // It must end on the side that it moves to, so that the words agree with its value.
