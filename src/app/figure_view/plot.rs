@@ -3,7 +3,7 @@
 //! The layout has thinned, clipped and styled them already, as it does for an export. Plot coordinates are the values
 //! themselves on a linear axis, and their logarithms on a logarithmic one.
 
-use egui::{Color32, Id, PointerButton, Pos2, Rect, Response, Sense, Ui, UiBuilder, Vec2};
+use egui::{Color32, Event, Id, PointerButton, Pos2, Rect, Response, Sense, Ui, UiBuilder, Vec2};
 use egui_plot::{HoverPosition, Line, MarkerShape, Plot, PlotBounds, PlotPoint, PlotPoints, PlotUi, Points};
 
 use super::paint::{self, colour};
@@ -16,6 +16,24 @@ const OVERHANG: f32 = 5.0;
 const REACH: f32 = 40.0;
 /// A curve that turns back more often than this is a solid band, whose joins cannot be seen.
 const MOST_TURNS: usize = 300;
+
+/// Where the pointer is, unless a key has been pressed since it last moved. A mouse that was left over a plot would
+/// otherwise cover every later slide with the values of some step.
+fn pointer_in_use(ui: &Ui) -> Option<Pos2> {
+    let latest = ui.input(|input| {
+        input.raw.events.iter().rev().find_map(|event| match event {
+            Event::PointerMoved(_) => Some(true),
+            Event::Key { pressed: true, .. } => Some(false),
+            _ => None,
+        })
+    });
+    let in_use = ui.data_mut(|data| {
+        let in_use = data.get_temp_mut_or(Id::unique("pointer in use"), true);
+        *in_use = latest.unwrap_or(*in_use);
+        *in_use
+    });
+    ui.ctx().pointer_hover_pos().filter(|_| in_use)
+}
 
 pub(super) struct PanelPlot<'a> {
     pub id: Id,
@@ -121,7 +139,7 @@ impl<'a> PanelPlot<'a> {
         let bounds =
             PlotBounds::from_min_max([from.x.min(to.x), from.y.min(to.y)], [from.x.max(to.x), from.y.max(to.y)]);
         let against_time = panel.is_against_time();
-        let pointer = ui.ctx().pointer_hover_pos().filter(|pointer| area.contains(*pointer) && self.describe.is_some());
+        let pointer = pointer_in_use(ui).filter(|pointer| area.contains(*pointer) && self.describe.is_some());
         let steps = pointer.map(|pointer| self.steps_near(pointer)).unwrap_or_default();
         let describe = |position: &HoverPosition<'_>| match *position {
             HoverPosition::NearDataPoint { index, .. } => {

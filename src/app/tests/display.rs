@@ -55,6 +55,12 @@ fn the_pointer_reads_out_a_step_and_the_legend_hides_a_curve() {
     window.0.hover_at(plot.left_top() + egui::vec2(6.0, 0.17 * plot.height()));
     window.0.run_steps(3);
     window.0.get_by_label_contains("RK4\nstep 0, t = 0 s\nposition x (m) = 1 (true: 1)");
+    // A pointer that is left there covers nothing while the keys are used.
+    window.press(Modifiers::NONE, Key::Comma);
+    assert!(window.0.query_by_label_contains("RK4\nstep 0").is_none());
+    window.0.hover_at(plot.left_top() + egui::vec2(7.0, 0.17 * plot.height()));
+    window.0.run_steps(3);
+    window.0.get_by_label_contains("RK4\nstep 0");
     window.0.get_by_label("Hide or show analytic").click();
     window.0.run();
     let app = window.app();
