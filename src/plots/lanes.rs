@@ -164,14 +164,14 @@ impl<'a> Context<'a> {
         self.view.reveal && self.timeline.now().step() == 0 && self.view.medium == Medium::Screen
     }
 
-    fn read_out(&mut self, kind: PlotKind, lane: usize) -> Readout {
+    fn read_out(&mut self, row: Option<PlotKind>, lane: usize) -> Readout {
         if !self.reads_out_the_end() {
-            return readout::readout(self, kind, lane);
+            return readout::readout(self, row, lane);
         }
         let now = self.timeline.furthest();
         let at_the_end =
             Context { now, rows: now.latest_rows(), quantities: Vec::new(), curves: &mut *self.curves, ..*self };
-        readout::readout(&at_the_end, kind, lane)
+        readout::readout(&at_the_end, row, lane)
     }
 
     /// With the curves of the timeline's run alone.
@@ -388,7 +388,7 @@ fn side_by_side(context: &mut Context, kinds: &[PlotKind], rows: Vec<Row>) -> Fi
         };
         let mut column = Column::new(kinds.iter().map(&mut panel).collect());
         if with_readout {
-            column.readout = Some(context.read_out(timed.unwrap_or(PlotKind::Drift), lane));
+            column.readout = Some(context.read_out(timed, lane));
         } else if let (Some(ending), Some(panel), false) = (context.ending(lane), column.panels.last_mut(), has_a_scene)
         {
             panel.add(Layer::Note(ending, Ink::Bad));

@@ -34,6 +34,8 @@ fn the_opening_lanes_each_read_out_one_number_and_say_what_their_curves_show() {
     // With no damping, a symplectic method neither gains nor loses.
     assert!(read("undamped", u64::MAX)[1..4].iter().all(|words| !words.contains("energy")));
     assert_eq!(troubles(&drawn(&builtin("oscillator"), &View::default())), ["unstable", "", "", "", ""]);
+    // Under a scene alone, no axis says what the number is of.
+    assert!(read("pendulum", u64::MAX).iter().all(|words| words.contains("energy")));
 }
 
 proptest::proptest! {

@@ -18,6 +18,7 @@ const TURNS_FOR_A_TREND: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Trend {
+    BlowsUp,
     Gains,
     Loses,
     Wobbles,
@@ -54,12 +55,18 @@ impl Trend {
         }
     }
 
-    pub(super) fn words(self) -> String {
-        match self {
-            Self::Gains => tr!(gains_energy).to_owned(),
-            Self::Loses => tr!(loses_energy).to_owned(),
-            Self::Wobbles => tr!(wobbles).to_owned(),
-            Self::Within(bound) => tr!(within_percent, percent = number::pretty(100.0 * bound, 1)),
+    /// The words stand in place of the value's caption. So they name the energy, unless a plot above them does.
+    pub(super) fn words(self, is_plotted: bool) -> String {
+        let percent = |bound: f64| number::pretty(100.0 * bound, 1);
+        match (self, is_plotted) {
+            (Self::Gains, _) => tr!(gains_energy).to_owned(),
+            (Self::Loses, _) => tr!(loses_energy).to_owned(),
+            (Self::BlowsUp, true) => tr!(blows_up).to_owned(),
+            (Self::BlowsUp, false) => tr!(energy_blows_up).to_owned(),
+            (Self::Wobbles, true) => tr!(wobbles).to_owned(),
+            (Self::Wobbles, false) => tr!(energy_wobbles).to_owned(),
+            (Self::Within(bound), true) => tr!(within_percent, percent = percent(bound)),
+            (Self::Within(bound), false) => tr!(energy_within_percent, percent = percent(bound)),
         }
     }
 }
