@@ -36,6 +36,8 @@ fn the_opening_lanes_each_read_out_one_number_and_say_what_their_curves_show() {
     assert_eq!(troubles(&drawn(&builtin("oscillator"), &View::default())), ["unstable", "", "", "", ""]);
     // Under a scene alone, no axis says what the number is of.
     assert!(read("pendulum", u64::MAX).iter().all(|words| words.contains("energy")));
+    // Explicit Euler's planet spirals outwards.
+    assert!(read("kepler", u64::MAX)[0].ends_with("gains energy"));
 }
 
 proptest::proptest! {

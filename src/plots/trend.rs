@@ -15,6 +15,9 @@ const LEAST_SHIFT: f64 = 0.18;
 const LEAST_TURNS: usize = 4;
 /// Each half of a curve that turns so many times holds a whole wobble. With less, a part of one could pass for a trend.
 const TURNS_FOR_A_TREND: usize = 6;
+/// A curve that never goes back by this part of its last height goes one way, as an orbit's energy does in a jump at each
+/// close pass. A wobble goes back by the whole of it.
+const LEAST_SETBACK: f64 = 0.2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Trend {
@@ -48,8 +51,15 @@ impl Trend {
         let has_moved = |shift: f64| way * shift > LEAST_SHIFT * (high - low).min(early_high - early_low);
         let turns = curve.windows(3).filter(|three| (three[1][1] - three[0][1]) * (three[2][1] - three[1][1]) < 0.0);
         let is_moving = has_moved(low - early_low) && has_moved(high - early_high) && way * (low + high) > 0.0;
+        let mut furthest = f64::NEG_INFINITY;
+        let goes_one_way = curve.iter().all(|[_, height]| {
+            furthest = furthest.max(way * height);
+            furthest - way * height < LEAST_SETBACK * last.abs()
+        });
         match (is_moving, turns.count()) {
-            (true, 0 | TURNS_FOR_A_TREND..) => Some(if way > 0.0 { Self::Gains } else { Self::Loses }),
+            (true, turns) if goes_one_way || turns >= TURNS_FOR_A_TREND => {
+                Some(if way > 0.0 { Self::Gains } else { Self::Loses })
+            }
             (false, LEAST_TURNS..) => Some(Self::Wobbles),
             _ => (worst < 0.9).then_some(within),
         }
