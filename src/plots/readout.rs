@@ -124,9 +124,9 @@ fn values(context: &Context, kind: PlotKind, lane: usize) -> (Vec<[String; 2]>, 
 }
 
 /// What the whole of a lane's curve of energy drift shows, once the cursor has come to its end.
-fn verdict(context: &Context, row: Option<PlotKind>, lane: usize, is_in_trouble: bool) -> Option<String> {
+fn trend(context: &Context, kind: PlotKind, lane: usize, is_in_trouble: bool) -> Option<Trend> {
     let (setup, recording) = (context.timeline.setup(), context.timeline.recording());
-    let Drawer::Recorded(recorded) = row.unwrap_or(PlotKind::Drift).drawer() else { return None };
+    let Drawer::Recorded(recorded) = kind.drawer() else { return None };
     let has_ended = context.rows[lane].step() == setup.scenario.steps() && !context.rows[lane].has_stopped();
     (has_ended && setup.scenario.steps() > 0 && !setup.reference.is_pending()).then_some(())?;
     let curve = |quantity: Quantity, height: &dyn Fn(f64) -> f64| -> Vec<Point> {
@@ -139,8 +139,7 @@ fn verdict(context: &Context, row: Option<PlotKind>, lane: usize, is_in_trouble:
         _ => return None,
     };
     let has_blown_up = is_in_trouble && context.rows[lane].quantity(Quantity::Drift) >= BLOWN_UP;
-    let trend = if has_blown_up { Trend::BlowsUp } else { Trend::of(&curve, drift)? };
-    Some(trend.words(row.is_some()))
+    if has_blown_up { Some(Trend::BlowsUp) } else { Trend::of(&curve, drift) }
 }
 
 /// Whether what a lane follows has not moved in several steps, while the true one has.
@@ -161,8 +160,10 @@ pub(super) fn readout(context: &Context, row: Option<PlotKind>, lane: usize) -> 
         None if is_frozen(context, lane) => tr!(frozen).to_owned(),
         None => context.curves.theory.trouble(lane, growth, context.timeline.scenario()).to_owned(),
     };
-    let (mut values, widest) = values(context, row.unwrap_or(PlotKind::Drift), lane);
-    let verdict = verdict(context, row, lane, !trouble.is_empty()).unwrap_or_default();
+    let kind = row.unwrap_or(PlotKind::Drift);
+    let (mut values, widest) = values(context, kind, lane);
+    let trend = trend(context, kind, lane, !trouble.is_empty());
+    let verdict = trend.map(|trend| trend.words(row.is_some())).unwrap_or_default();
     for [value, _] in values.iter_mut().filter(|_| context.rows[lane].never_moved()) {
         *value = "–".to_owned();
     }
