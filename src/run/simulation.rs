@@ -181,6 +181,16 @@ impl Simulation {
         self.step = target;
     }
 
+    /// Runs to the end in the slices in which the window does, and forgets what each has written down.
+    #[cfg(feature = "bench")]
+    pub(crate) fn record_and_forget(&mut self) {
+        let mut marks = vec![MarksOfALane::default(); self.lanes.len()];
+        while self.step < self.setup.scenario.steps() {
+            marks.iter_mut().for_each(|(marks, _)| marks.clear());
+            self.advance(self.step + self.slice(), std::hint::black_box(&mut marks));
+        }
+    }
+
     /// Takes one step of the grid, and shows `watcher` each lane, by its number, at the end of each of its own steps.
     pub(crate) fn step_watched(&mut self, watcher: &mut dyn FnMut(usize, Snapshot)) {
         self.step += 1;

@@ -1,11 +1,11 @@
-//! The slowest frame while each slider of each built-in is dragged, with each panel open.
+//! The time of every frame while each slider of each built-in is dragged, with each panel open.
 
 use std::path::Path;
 use std::time::Instant;
 
 use egui::{Event, Modifiers, PointerButton, Pos2, Rect, accesskit};
 
-use super::{middle, report};
+use super::{middle, percentile, report};
 use crate::app::App;
 use crate::base::error::Result;
 use crate::document::Experiment;
@@ -15,6 +15,9 @@ use crate::scenario::BUILTINS;
 /// Where along its track a slider is held, a frame each, and then the frames that follow its release.
 const PLACES: [f32; 7] = [0.5, 0.25, 0.0, 0.4, 0.7, 1.0, 0.6];
 const AFTERWARDS: usize = 12;
+/// Milliseconds: a frame at 120 Hz and at 60 Hz, rounded down.
+const QUICK: f64 = 8.0;
+const SLOW: f64 = 16.0;
 
 /// The real window with no screen, and the time of each of its frames in milliseconds.
 pub(super) struct TimedWindow {
@@ -83,35 +86,43 @@ pub(super) fn drags(_: &Path) -> Result<()> {
     let plots = PlotKind::ALL.iter().map(|kind| kind.id());
     // `SPRINGLAB_DRAGS=cloth,inspector` narrows it, for profiling.
     let wanted = std::env::var("SPRINGLAB_DRAGS").unwrap_or_default();
-    let mut all: Vec<f64> = Vec::new();
+    let (mut all, mut held): (Vec<f64>, Vec<f64>) = Default::default();
+    let mut repeating = 0;
     for panel in plots.chain(["theory", "inspector", "rule", "equations", "homework", "errors", "kept"]) {
-        let mut slowest = (0.0, String::new());
+        let before = all.len();
         for builtin in
             BUILTINS.iter().filter(|builtin| wanted.split(',').all(|word| ["", builtin.name, panel].contains(&word)))
         {
             let mut window = TimedWindow::new(Experiment::open(builtin.name.as_ref())?, |app| app.open_panel(panel));
             for (name, track) in window.sliders() {
-                let mut times = window.drag(track);
-                // A frame that is slow only once was held up by the system.
-                if times.iter().any(|&time| time > 14.0) {
-                    times = times.iter().zip(window.drag(track)).map(|(first, second)| first.min(second)).collect();
+                let times = window.drag(track);
+                let slowest = percentile(times.clone(), 100);
+                // The second pass only tells a slow frame from a pause of the machine. The first is the one that counts.
+                if slowest > SLOW {
+                    let again = percentile(window.drag(track), 100);
+                    repeating += u32::from(again > SLOW);
+                    report(
+                        &format!("  {panel}, {name} of `{}`", builtin.name),
+                        slowest,
+                        &format!("ms, then {again:.1}"),
+                    );
                 }
-                let time = times.iter().copied().fold(0.0, f64::max);
-                if time >= 16.0 {
-                    report(&format!("  over: {panel}, {name} of `{}`", builtin.name), time, "ms");
-                }
-                if time > slowest.0 {
-                    slowest = (time, format!("{name} of `{}`", builtin.name));
-                }
+                held.extend(&times[..PLACES.len()]);
                 all.extend(times);
             }
         }
-        if slowest.0 > 0.0 {
-            report(&format!("{panel}: {}", slowest.1), slowest.0, "ms");
+        if all.len() > before {
+            report(&format!("{panel}: 99 frames in 100 are within"), percentile(all[before..].to_vec(), 99), "ms");
         }
     }
-    let slowest = all.iter().copied().fold(0.0, f64::max);
-    report(&format!("the median of {} frames", all.len()), middle(all), "ms");
-    report("the slowest", slowest, "ms");
+    for (times, which) in [(held, "with the button held"), (all, "with those after its release")] {
+        report(&format!("the median of {} frames {which}", times.len()), middle(times.clone()), "ms");
+        report("  99 in 100 are within", percentile(times.clone(), 99), "ms");
+        for limit in [QUICK, SLOW] {
+            report(&format!("  over {limit} ms"), times.iter().filter(|&&time| time > limit).count() as f64, "frames");
+        }
+        report("  the slowest", percentile(times, 100), "ms");
+    }
+    report(&format!("drags with a frame over {SLOW} ms in both passes"), repeating.into(), "");
     Ok(())
 }

@@ -4,17 +4,16 @@ use std::hint::black_box;
 use std::path::Path;
 use std::time::Instant;
 
-use super::{builtin, median, middle, report};
+use super::race::{Lap, Race};
+use super::{builtin, middle, report};
 use crate::app::REFERENCE_BUDGET;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::progress::Budget;
 use crate::plots::{self, Curves, View};
 use crate::run::{Setup, Simulation, Timeline};
 use crate::scenario::Scenario;
 
 const STEPS: u64 = 200_000;
-/// The two sides take turns, so that a busy machine slows both alike.
-const TURNS: usize = 101;
 
 fn plain_rk4<const N: usize>(mut y: [f64; N], dt: f64, steps: u64, slope: impl Fn([f64; N]) -> [f64; N]) -> [f64; N] {
     for _ in 0..steps {
@@ -28,57 +27,45 @@ fn plain_rk4<const N: usize>(mut y: [f64; N], dt: f64, steps: u64, slope: impl F
     y
 }
 
-/// Both sides must end at the same bits, which in chaos they do only if every operation is the same.
+/// Neither side keeps its steps. They must end at the same bits, which in chaos they do only if every operation is the same.
 fn compare(name: &str, plain: impl Fn() -> f64) -> Result<()> {
     let scenario = builtin(name, &[("methods", "rk4"), ("steps", &STEPS.to_string())])?;
-    let expected = plain();
     let typed = || {
         let mut simulation = Simulation::start(Setup::without_reference(&scenario));
         simulation.advance_to(STEPS);
-        (simulation.lanes()[0].state().x[0] == expected)
-            .then_some(())
-            .ok_or_else(|| Error::system("the two loops disagree"))
+        Ok(simulation.lanes()[0].state().x[0])
     };
-    let turn = |_| Ok([median(1, typed)?, median(1, || Ok(plain()))?].map(|time| time * 1e6 / STEPS as f64));
-    let turns = (0..TURNS).map(turn).collect::<Result<Vec<[f64; 2]>>>()?;
-    let median_of = |of: fn(&[f64; 2]) -> f64| middle(turns.iter().map(of).collect());
-    report(&format!("{name}: RK4 on the typed equations"), median_of(|turn| turn[0]), "ns a step");
-    report(&format!("{name}: the same loop in compiled Rust"), median_of(|turn| turn[1]), "ns a step");
-    report(&format!("{name}: typed / compiled"), median_of(|turn| turn[0] / turn[1]), "×");
-    Ok(())
+    Race { rounds: 101, steps: STEPS, tolerance: 0.0 }.run(&[
+        (&format!("{name}: RK4 on the typed equations"), &|| Lap::of(typed)),
+        ("the same loop in compiled Rust", &|| Lap::of(|| Ok(plain()))),
+    ])
 }
 
-/// From the edit to the figure, as in the window; and the reference, which follows in slices.
+/// From the edit to the figure, as in the window. The lanes run once at first, and again when the reference arrives.
 fn slider(name: &str, key: &str, dt: &str) -> Result<()> {
     let scenario = builtin(name, &[("dt", dt), ("steps", "10000")])?;
     let view = View::opening(&scenario);
     let mut timeline = Timeline::new(&scenario);
     let mut curves = Curves::default();
-    let mut values = (0..).map(|count: u8| 9.0 + 0.01 * f64::from(count));
-    let mut change = |timeline: &mut Timeline| -> Result<()> {
-        let changed: Scenario = scenario.edit(|edit| edit.set(key, values.next().unwrap_or_default()))?;
-        timeline.change(&changed, Budget::millis(REFERENCE_BUDGET));
-        Ok(())
-    };
-    let time = median(41, || {
-        change(&mut timeline)?;
+    let mut draw = |timeline: &mut Timeline| {
         timeline.run_ahead(Budget::UNLIMITED);
-        Ok(plots::figure((&timeline, &Default::default()), &view, &mut curves))
-    })?;
-    report(&format!("{name}: a slider redraws four lanes of 10,000 steps"), time, "ms");
-    change(&mut timeline)?;
-    let mut slices = Vec::new();
-    let mut is_done = false;
-    while !is_done {
+        black_box(plots::figure((&*timeline, &Default::default()), &view, &mut curves));
+    };
+    let (mut first, mut whole) = (Vec::new(), Vec::new());
+    for count in 0..41 {
         let start = Instant::now();
-        is_done = timeline.solve(Budget::millis(REFERENCE_BUDGET));
-        slices.push(start.elapsed().as_secs_f64() * 1e3);
+        let changed: Scenario = scenario.edit(|edit| edit.set(key, 9.0 + 0.01 * f64::from(count)))?;
+        timeline.change(&changed, Budget::millis(REFERENCE_BUDGET));
+        draw(&mut timeline);
+        first.push(start.elapsed().as_secs_f64() * 1e3);
+        if timeline.setup().reference.is_pending() {
+            timeline.solve(Budget::UNLIMITED);
+            draw(&mut timeline);
+        }
+        whole.push(start.elapsed().as_secs_f64() * 1e3);
     }
-    report(
-        &format!("{name}: the reference follows in {} slices, the longest of", slices.len()),
-        slices.into_iter().fold(0.0, f64::max),
-        "ms",
-    );
+    report(&format!("{name}: a slider redraws four lanes of 10,000 steps"), middle(first), "ms");
+    report("  with the reference, and the second run when that arrives", middle(whole), "ms");
     Ok(())
 }
 

@@ -6,6 +6,7 @@ mod equations;
 mod families;
 mod marking;
 mod peers;
+mod race;
 mod stepping;
 mod window;
 
@@ -62,9 +63,14 @@ fn median<T>(runs: usize, mut work: impl FnMut() -> Result<T>) -> Result<f64> {
 }
 
 /// The median of some numbers.
-fn middle(mut values: Vec<f64>) -> f64 {
+fn middle(values: Vec<f64>) -> f64 {
+    percentile(values, 50)
+}
+
+/// The least of some numbers that more than `percent` in 100 of them are within, or else the largest.
+fn percentile(mut values: Vec<f64>, percent: usize) -> f64 {
     values.sort_by(f64::total_cmp);
-    values.get(values.len() / 2).copied().unwrap_or(f64::NAN)
+    values.get(values.len() * percent / 100).or(values.last()).copied().unwrap_or(f64::NAN)
 }
 
 fn report(what: &str, value: f64, unit: &str) {
@@ -77,10 +83,13 @@ fn builtin(name: &str, changes: &[(&str, &str)]) -> Result<Scenario> {
 
 /// Runs the program to its end, and gives what it printed.
 fn execute(program: &Path, arguments: &str, folder: &Path) -> Result<String> {
-    let output =
-        Command::new(program).args(arguments.split(' ')).current_dir(folder).stderr(Stdio::inherit()).output()?;
+    printed_by(Command::new(program).args(arguments.split(' ')).current_dir(folder))
+}
+
+fn printed_by(command: &mut Command) -> Result<String> {
+    let output = command.stderr(Stdio::inherit()).output()?;
     let printed = String::from_utf8_lossy(&output.stdout).into_owned();
-    if output.status.success() { Ok(printed) } else { Err(Error::system(format!("`{arguments}` failed"))) }
+    if output.status.success() { Ok(printed) } else { Err(Error::system(format!("{command:?} failed"))) }
 }
 
 /// The most memory that this process has held, in MB. Linux only.

@@ -1,43 +1,11 @@
-//! What springlab is timed against: loops as anyone would first write them, and other crates.
+//! What cloth is timed against: a loop as anyone would first write it, and a sparse factorisation.
 
 use faer::sparse::linalg::solvers::{Llt, SymbolicLlt};
 use faer::sparse::{SparseColMat, Triplet};
-use ode_solvers::{DVector, Rk4, System, Vector2};
 
 use crate::base::error::{Error, Result};
+use crate::numerics::vectorised;
 use crate::system::{Model, Vector};
-
-/// RK4 on `x'' = −w2·x − k·x'` from rest at 1. Gives the last position.
-pub(super) fn plain_oscillator(w2: f64, k: f64, dt: f64, steps: u64) -> f64 {
-    let a = |x: f64, v: f64| -w2 * x - k * v;
-    let mut x = 1.0;
-    let mut v = 0.0;
-    for _ in 0..steps {
-        let a1 = a(x, v);
-        let v2 = v + a1 * (dt / 2.0);
-        let a2 = a(x + v * (dt / 2.0), v2);
-        let v3 = v + a2 * (dt / 2.0);
-        let a3 = a(x + v2 * (dt / 2.0), v3);
-        let v4 = v + a3 * dt;
-        let a4 = a(x + v3 * dt, v4);
-        x += (v + 2.0 * v2 + 2.0 * v3 + v4) * (dt / 6.0);
-        v += (a1 + 2.0 * a2 + 2.0 * a3 + a4) * (dt / 6.0);
-    }
-    x
-}
-
-struct PeerOscillator(f64, f64);
-
-impl System<f64, Vector2<f64>> for PeerOscillator {
-    fn system(&self, _: f64, y: &Vector2<f64>, rate: &mut Vector2<f64>) {
-        rate[0] = y[1];
-        rate[1] = -self.0 * y[0] - self.1 * y[1];
-    }
-}
-
-pub(super) fn crate_oscillator(w2: f64, k: f64, dt: f64, steps: u64) -> bool {
-    Rk4::new(PeerOscillator(w2, k), 0.0, Vector2::new(1.0, 0.0), dt * steps as f64, dt).integrate().is_ok()
-}
 
 /// An array of vectors and a list of springs, with only what the forces need.
 pub(super) struct PlainCloth {
@@ -67,6 +35,7 @@ impl PlainCloth {
         }
     }
 
+    #[inline(always)]
     fn accelerate(&self, x: impl Fn(usize) -> Vector, v: impl Fn(usize) -> Vector, a: &mut [Vector]) {
         a.fill(Vector::ZERO);
         for &(i, j, stiffness, rest) in &self.springs {
@@ -81,8 +50,16 @@ impl PlainCloth {
         }
     }
 
-    /// Gives the last positions.
+    /// Gives the last positions. It is compiled for the same vector instructions as springlab's loops.
     pub(super) fn rk4(&self, dt: f64, steps: u64) -> Vec<Vector> {
+        vectorised(
+            #[inline(always)]
+            || self.take_steps(dt, steps),
+        )
+    }
+
+    #[inline(always)]
+    fn take_steps(&self, dt: f64, steps: u64) -> Vec<Vector> {
         let zeros = vec![Vector::ZERO; self.start.len()];
         let mut x = self.start.clone();
         let [mut v, mut a, mut sum_x, mut sum_v, mut stage_x, mut stage_v] = std::array::from_fn(|_| zeros.clone());
@@ -103,12 +80,6 @@ impl PlainCloth {
             std::mem::swap(&mut v, &mut sum_v);
         }
         x
-    }
-
-    pub(super) fn crate_rk4(&self, dt: f64, steps: u64) -> bool {
-        let start = self.start.iter().flat_map(Vector::to_array).chain(std::iter::repeat_n(0.0, 3 * self.start.len()));
-        let system = CrateCloth(self, vec![Vector::ZERO; self.start.len()].into());
-        Rk4::new(system, 0.0, DVector::from_vec(start.collect()), dt * steps as f64, dt).integrate().is_ok()
     }
 
     /// The time of one sparse Cholesky factorisation of an implicit step's matrix, in milliseconds,
@@ -136,20 +107,5 @@ impl PlainCloth {
                 .map_err(drop)
                 .map_err(failed)
         })
-    }
-}
-
-struct CrateCloth<'a>(&'a PlainCloth, std::cell::RefCell<Vec<Vector>>);
-
-impl System<f64, DVector<f64>> for CrateCloth<'_> {
-    fn system(&self, _: f64, y: &DVector<f64>, rate: &mut DVector<f64>) {
-        let (x, v) = y.as_slice().split_at(y.len() / 2);
-        let mut a = self.1.borrow_mut();
-        self.0.accelerate(|i| Vector::from_slice(&x[3 * i..]), |i| Vector::from_slice(&v[3 * i..]), &mut a);
-        let (speeds, accelerations) = rate.as_mut_slice().split_at_mut(v.len());
-        speeds.copy_from_slice(v);
-        for (out, a) in accelerations.chunks_exact_mut(3).zip(a.iter()) {
-            a.write_to_slice(out);
-        }
     }
 }
