@@ -2,6 +2,12 @@
 //!
 //! So a new language needs files and no code. The compiler refuses a message that does not exist or is given the
 //! wrong arguments, and warns of one that nothing uses.
+//!
+//! To add a message, put it in each language's `locales/LANGUAGE/FOLDER.ftl` and call `tr!(its_id, name = value)`.
+//!
+//! To add a language, copy `locales/en` to a folder named for it, and translate the Fluent files. A lesson's
+//! translation is `lessons/NAME.LANGUAGE.md`. A test fails on a glyph that the fonts lack, and
+//! `src/figure/fonts/subset.py` makes the fonts again with every glyph in use.
 
 use std::collections::BTreeSet;
 use std::error::Error;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Binary, Function, Unary};
+use super::{Binary, Function, Real, Unary};
 
 /// A place in a [`Graph`]. An operation refers only to places before its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -42,11 +42,23 @@ pub(crate) struct Graph {
     known: HashMap<Operation, NodeId>,
     /// Whether constants are combined in single precision, as a lane in that precision would combine them.
     is_single: bool,
+    is_verbatim: bool,
 }
 
 impl Graph {
-    pub(crate) fn in_precision(is_single: bool) -> Self {
-        Self { is_single, ..Self::default() }
+    pub(crate) fn in_precision_of<R: Real>() -> Self {
+        Self { is_single: R::EPSILON > f64::EPSILON, ..Self::default() }
+    }
+
+    /// A graph that rewrites no operation, so that even the sign of a zero and the last bit of a cube stay.
+    pub(crate) fn verbatim(self) -> Self {
+        Self { is_verbatim: true, ..self }
+    }
+
+    /// A node of its own that has the value of `a`.
+    pub(crate) fn copy_of(&mut self, a: NodeId) -> NodeId {
+        let one = self.constant(1.0);
+        self.push(Operation::Binary(Binary::Mul, a, one))
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -55,10 +67,6 @@ impl Graph {
 
     pub(crate) fn ids(&self) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
         (0..self.operations.len() as u32).map(NodeId)
-    }
-
-    pub(crate) fn inputs(&self) -> impl Iterator<Item = NodeId> {
-        self.ids().filter(|&id| self.operation(id) == Operation::Input)
     }
 
     pub(crate) fn operation(&self, id: NodeId) -> Operation {
@@ -101,6 +109,7 @@ impl Graph {
         match (operator, self.constant_at(a), self.constant_at(b)) {
             (_, Some(a), Some(b)) if self.is_single => self.constant(operator.of(a as f32, b as f32).into()),
             (_, Some(a), Some(b)) => self.constant(operator.of(a, b)),
+            _ if self.is_verbatim => self.push(Operation::Binary(operator, a, b)),
             (Binary::Add | Binary::Sub, _, Some(0.0)) | (Binary::Mul | Binary::Div | Binary::Pow, _, Some(1.0)) => a,
             (Binary::Add, Some(0.0), _) | (Binary::Mul, Some(1.0), _) | (Binary::Unless, Some(0.0), _) => b,
             (Binary::Mul, Some(0.0), _) | (Binary::Mul | Binary::When | Binary::Unless, _, Some(0.0)) => {

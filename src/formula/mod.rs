@@ -17,6 +17,7 @@ mod parse;
 mod program;
 mod real;
 mod routine;
+mod schedule;
 mod source;
 #[cfg(test)]
 pub(crate) mod tests;

@@ -20,9 +20,9 @@ pub(crate) struct Routine {
 impl Routine {
     /// `inputs` must hold every input that the `outputs` depend on.
     pub(crate) fn new(graph: &Graph, inputs: &[NodeId], outputs: &[NodeId]) -> Self {
-        let (own, outputs) = graph.extract(inputs, outputs);
+        let (mut own, outputs) = graph.extract(inputs, outputs);
         Self {
-            program: Program::new(&own, &outputs),
+            program: Program::new(&mut own, &outputs),
             registers: own.registers(),
             outputs: outputs.iter().map(|output| output.index()).collect(),
         }
@@ -30,7 +30,7 @@ impl Routine {
 
     /// The operations in one call.
     pub(crate) fn cost(&self) -> usize {
-        self.program.len()
+        self.program.cost()
     }
 
     /// Registers for [`Self::call_with`].

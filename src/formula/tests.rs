@@ -67,11 +67,12 @@ fn check(text: &str, at: [f64; 3], way: [f64; 3]) -> Result<(), TestCaseError> {
     let output = lower(&mut graph, &formula, inputs);
     let rates = way.map(|rate| graph.constant(rate));
     let derivative = graph.derivatives(&[output], inputs.into_iter().zip(rates))[0];
+    let program = Program::new(&mut graph, &[output, derivative]);
     let mut registers = graph.registers::<f64>();
     for (input, value) in inputs.iter().zip(at) {
         registers[input.index()] = value;
     }
-    Program::new(&graph, &[output, derivative]).run(&mut registers);
+    program.run(&mut registers);
     let moved = |by: f64| value(&formula, [0, 1, 2].map(|axis| at[axis] + by * way[axis]));
     let difference = (moved(1e-6) - moved(-1e-6)) / 2e-6;
     prop_assert!((registers[output.index()] - moved(0.0)).abs() < 1e-12, "{text}");
@@ -132,5 +133,52 @@ fn equations_are_read_as_on_the_board() {
         [("if(x, 1, 2)", SyntaxFault::Comparison), ("|x", SyntaxFault::Unclosed), ("x 2", SyntaxFault::AfterValue)]
     {
         assert_eq!(parse(typed).unwrap_err(), fault, "{typed}");
+    }
+}
+
+/// Whether a program of these operations gives the bits that they give one at a time. Each picks its kind and two earlier
+/// nodes, mostly recent ones, so that there are long chains as well as shared results.
+fn program_keeps_the_bits<R: Real>(choices: &[(usize, usize, usize)], inputs: [f64; 3]) -> bool {
+    use Binary::*;
+    let mut graph = Graph::in_precision_of::<R>().verbatim();
+    let mut nodes: Vec<NodeId> = inputs.iter().map(|_| graph.input()).collect();
+    let constants = [0.0, -0.0, 1.0, -1.0, 0.1, -2.7].map(|value| graph.constant(value));
+    for &(kind, a, b) in choices {
+        let recent = nodes[nodes.len() - 1 - (a % 5).saturating_sub(2)];
+        let (any, constant) = (nodes[b % nodes.len()], constants[a % constants.len()]);
+        let [first, second] = if b % 2 == 0 { [recent, any] } else { [any, recent] };
+        let weighted = graph.binary(Mul, any, constant);
+        nodes.push(match kind {
+            0..=5 => graph.binary([Add, Sub][kind % 2], recent, weighted),
+            6 => weighted,
+            7..=15 => graph.binary([Add, Sub, Sub, Mul, Mul, Div, Pow, Atan2, Min][kind - 7], first, second),
+            _ => graph.unary([Unary::Neg, Unary::Sqrt, Unary::Sin, Unary::Abs][kind % 4], first),
+        });
+    }
+    let outputs: Vec<NodeId> = nodes.iter().rev().step_by(13).copied().collect();
+    let program = Program::new(&mut graph, &outputs);
+    let mut quick = graph.registers::<R>();
+    quick[..3].copy_from_slice(&inputs.map(R::of));
+    let (mut slow, mut together): (Vec<R>, Vec<[f64; 2]>) =
+        (quick.clone(), quick.iter().map(|value| [value.wide(); 2]).collect());
+    program.run(&mut quick);
+    program.run_together(&mut together);
+    graph.evaluate(&mut slow);
+    let same = |a: f64, b: f64| a.to_bits() == b.to_bits() || (a.is_nan() && b.is_nan());
+    outputs.iter().map(|output| output.index()).all(|place| {
+        same(quick[place].wide(), slow[place].wide())
+            && (R::EPSILON > f64::EPSILON || same(together[place][1], slow[place].wide()))
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn a_program_rounds_each_operation_as_it_would_be_alone(
+        choices in prop::collection::vec((0..20_usize, 0..30_usize, 0..1000_usize), 1..60),
+        inputs in prop::array::uniform3(prop_oneof![4 => 0.1..3.0, 1 => -3.0..3.0, 1 => Just(0.0), 1 => Just(-0.0)]),
+    ) {
+        prop_assert!(program_keeps_the_bits::<f64>(&choices, inputs) && program_keeps_the_bits::<f32>(&choices, inputs));
     }
 }

@@ -80,8 +80,7 @@ impl Method {
         match self {
             Self::Builtin(method) => method.drive(driver),
             Self::Tuned(tuned) => driver.drive(tuned),
-            Self::Rule(rule) => driver.drive(rule),
-            Self::Started(started) => driver.drive(&**started),
+            Self::Rule(_) | Self::Started(_) => driver.drive_written(self),
         }
     }
 

@@ -1,6 +1,11 @@
 //! The integration methods, one short file each, and the registry that everything lists them from.
 //!
 //! To add a method, write its file, declare it here and add a line to `registry!`.
+//!
+//! The file has a `step` function and an `ABOUT` constant, which names three messages: the method's name, a summary and
+//! a short description. A Runge-Kutta method works on the whole state, as `rk4.rs` does. Only a method that treats
+//! position and velocity differently names `x` and `v`, as `verlet.rs` does. The tests walk the registry and measure
+//! the order that each method claims. Add it to the table in docs/methods.md too.
 
 mod adams_bashforth_4;
 mod bdf2;

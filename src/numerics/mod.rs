@@ -27,5 +27,6 @@ pub(crate) use real_spectrum::ends_of_a_real_spectrum;
 pub(crate) use sampling::{extreme_rows, scattered, uneven_weight};
 pub(crate) use search::search;
 pub(crate) use vectors::{
-    bounding_box, distance, dot, largest, length, sum_of, update, vectorised, vectorised_if_long, worse,
+    bounding_box, convert, distance, dot, largest, largest_of, length, sum_of, update, vectorised, vectorised_if_long,
+    worse,
 };

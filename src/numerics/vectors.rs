@@ -50,6 +50,15 @@ pub(crate) fn update<R: Real>(target: &mut [R], other: &[R], rule: impl Fn(R, R)
     );
 }
 
+/// Makes `to` the numbers of `from` times `factor`, in its own precision.
+pub(crate) fn convert<R: Real, S: Real>(to: &mut Vec<R>, from: &[S], factor: f64) {
+    to.resize(from.len(), R::ZERO);
+    vectorised(
+        #[inline(always)]
+        move || to.iter_mut().zip(from).for_each(|(to, from)| *to = R::of(from.wide() * factor)),
+    );
+}
+
 /// The larger of two sizes, or NaN if either is. `f64::max` would drop the NaN, and a failure would pass for a small error.
 #[inline]
 pub(crate) fn worse(a: f64, b: f64) -> f64 {
@@ -61,6 +70,14 @@ pub(crate) fn worse(a: f64, b: f64) -> f64 {
 pub(crate) fn largest(values: impl IntoIterator<Item = impl Borrow<f64>>) -> f64 {
     // The bits of sizes are in the order of their values, with NaN last, and are quicker to compare.
     f64::from_bits(values.into_iter().fold(0, |most, value| most.max(value.borrow().abs().to_bits())))
+}
+
+/// The [`largest`] of a long array.
+pub(crate) fn largest_of<R: Real>(values: &[R]) -> f64 {
+    vectorised(
+        #[inline(always)]
+        || largest(values.iter().map(|value| value.wide())),
+    )
 }
 
 /// The lowest and the highest corner of the box round some points, if there are any.

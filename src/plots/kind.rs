@@ -1,4 +1,9 @@
 //! The one list of plot kinds.
+//!
+//! To add a plot, add a variant to `PlotKind`, write the file that draws it, and give it a `Drawer` here. No match on
+//! that has a wildcard, so the compiler names each place that draws. A plot says only what its curves are, with
+//! `Context::series` for a lane's. Dots, dashes, ranges, the legend and mathematics are rules of `figure/layout/`, and
+//! `rule_tests/` holds every kind to them.
 
 use std::str::FromStr;
 

@@ -2,6 +2,9 @@
 //!
 //! Each position's error is set against its own size nearby. One that passes through 0, or rises from rest, has no
 //! size for a moment. So an error that is too large only raises a doubt, which a larger size soon after removes.
+//!
+//! An estimate is no bound. Where round-off ends a reference, the true error there is usually a tenth of what is
+//! trusted, and can be four times it.
 
 use crate::numerics::{largest, worse};
 use crate::system::{Ode, State, TimeSpan};

@@ -12,6 +12,7 @@ use crate::scenario::LaneSpec;
 use crate::system::{Equations, Reading, State};
 
 /// The program that starts with this `memory`, with the lane loaded into it. Without a `dt` it takes steps of any size.
+#[inline]
 pub(super) fn prepare<'a, R: Real>(
     programs: &'a mut Vec<Compiled<R>>,
     equations: &Arc<Equations>,
@@ -20,8 +21,9 @@ pub(super) fn prepare<'a, R: Real>(
     state: &State,
     memory: &Memory,
 ) -> &'a mut Compiled<R> {
-    programs.retain(|program| program.is_for(equations, dt));
-    let index = programs.iter().position(|program| program.starts_with(memory)).unwrap_or_else(|| {
+    let fits = |program: &Compiled<R>| program.is_for(equations, dt) && program.starts_with(memory);
+    let index = programs.iter().position(fits).unwrap_or_else(|| {
+        programs.retain(|program| program.is_for(equations, dt));
         programs.push(Compiled::new(&spec.method, equations, memory, dt));
         programs.len() - 1
     });
@@ -49,7 +51,7 @@ pub(super) fn run<R: Real>(
                 program = prepare(programs, equations, spec, dt, &lane.state, &lane.memory);
             }
             lane.evaluations += program.step(t).map_err(|failure| Stop::of(failure, step + 1))?;
-            is_ready = program.repeats();
+            is_ready = program.follow_itself();
         }
         if let Some(marks) = &mut marks {
             let mut outputs = [0.0; Reading::OUTPUTS];

@@ -9,6 +9,7 @@ use crate::system::State;
 
 impl LaneState {
     /// Where the lane's step of `dt` from time `t` must end, if it is one that is taken from the true motion.
+    #[inline]
     pub(super) fn exact_start(
         &self,
         setup: &Setup,
@@ -28,6 +29,7 @@ impl LaneState {
     }
 
     /// Ends the step that the method has just taken at what [`Self::exact_start`] gave.
+    #[inline]
     pub(super) fn end_at(&mut self, exact: Option<State>) {
         if let Some(state) = exact {
             self.state = state;

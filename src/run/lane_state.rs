@@ -43,12 +43,18 @@ impl LaneState {
 
     /// As `clone_from`, without allocating.
     pub(super) fn copy_from(&mut self, other: &Self) {
+        self.copy_all_but_numbers_from(other);
+        self.state.copy_from(&other.state);
+        self.memory.copy_from(&other.memory);
+    }
+
+    /// Leaves out the state and the memory, which a step is about to replace.
+    #[inline]
+    pub(super) fn copy_all_but_numbers_from(&mut self, other: &Self) {
         if !self.dynamics.is(&other.dynamics) {
             self.dynamics = other.dynamics.clone();
         }
-        self.state.copy_from(&other.state);
-        self.memory.copy_from(&other.memory);
-        self.latches.clone_from(&other.latches);
+        self.latches.copy_from(&other.latches);
         self.ledger = other.ledger;
         self.evaluations = other.evaluations;
         self.survey = other.survey;

@@ -1,6 +1,11 @@
 //! The one list of quantities. Tables, plots, formulas, lesson markers and homework all find their names here.
 //!
 //! [`SHARED`] has the names that mean the same for any system. A system adds its own, such as `theta` or `bob.speed`.
+//!
+//! To add a quantity that means the same for any system, add a variant of `Quantity` and a row of `SHARED`. The
+//! compiler then asks for its value. One of particles is a row of `COMPUTED` in `system/particles/variables.rs`, and
+//! one of equations a node in `computed` in `system/equations/variables.rs`. It is a column of the CSV only if it is
+//! also added at the end of `columns` in that system's layout. List it in docs/figures.md.
 
 use super::Setup;
 use super::marks::Sample;

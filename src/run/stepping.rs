@@ -10,7 +10,7 @@ use super::marks::Marks;
 use super::{Setup, Stop, equations, oscillator, particles};
 use crate::formula::Real;
 use crate::methods::Method;
-use crate::methods::stepper::{Compiled, Failure, Trace, Workspace};
+use crate::methods::stepper::{Compiled, CompiledSingle, Failure, Trace, Workspace};
 use crate::scenario::LaneSpec;
 use crate::system::{Dynamics, Firing, Oscillator, Precision, Snapshot, State, Stretch, System, SystemKind};
 
@@ -28,6 +28,8 @@ struct Tools<R> {
     arrays: Workspace<R>,
     /// The compiled steps of the present equations and dt. A method with memory has one for its start and one for later.
     programs: Vec<Compiled<R>>,
+    /// Those of a rule on one oscillator.
+    of_a_rule: Vec<CompiledSingle<R>>,
 }
 
 /// What a lane needs to take steps.
@@ -99,8 +101,12 @@ impl LaneState {
         }
         let Stepping { setup, spec, scratch } = stepping;
         match (self.oscillator(setup, spec), self.dynamics.clone(), spec.precision) {
-            (Some(system), _, Precision::F64) => oscillator::run::<f64>(self, system, setup, spec, batch),
-            (Some(system), _, Precision::F32) => oscillator::run::<f32>(self, system, setup, spec, batch),
+            (Some(system), _, Precision::F64) => {
+                oscillator::run(self, system, setup, spec, &mut scratch.wide.of_a_rule, batch)
+            }
+            (Some(system), _, Precision::F32) => {
+                oscillator::run(self, system, setup, spec, &mut scratch.narrow.of_a_rule, batch)
+            }
             (_, Dynamics::Equations(system), precision) if self.dynamics.guards().is_none() => match precision {
                 Precision::F64 => equations::run(self, &system, spec, &mut scratch.wide.programs, batch),
                 Precision::F32 => equations::run(self, &system, spec, &mut scratch.narrow.programs, batch),
@@ -134,35 +140,50 @@ impl LaneState {
 
     /// The method's step of any size, with no regard to events, guards or tearing. A failure spoils the lane.
     pub(super) fn step_ignoring_walls(&mut self, stepping: &mut Stepping, t: f64, dt: f64) -> Result<(), Failure> {
+        self.step_from(None, stepping, t, dt)
+    }
+
+    /// Becomes `start` after [`Self::step_ignoring_walls`]. Without a `start` it goes on from itself.
+    pub(super) fn step_from(
+        &mut self,
+        start: Option<&Self>,
+        stepping: &mut Stepping,
+        t: f64,
+        dt: f64,
+    ) -> Result<(), Failure> {
         let Stepping { setup, spec, scratch } = stepping;
-        let exact = self.exact_start(setup, spec, t, dt)?;
+        if let Some(start) = start {
+            self.copy_all_but_numbers_from(start);
+        }
+        let exact = start.unwrap_or(self).exact_start(setup, spec, t, dt)?;
         match spec.precision {
-            Precision::F64 => self.step_with(&mut scratch.wide, setup, spec, t, dt)?,
-            Precision::F32 => self.step_with(&mut scratch.narrow, setup, spec, t, dt)?,
+            Precision::F64 => self.step_with(start, &mut scratch.wide, setup, spec, [t, dt])?,
+            Precision::F32 => self.step_with(start, &mut scratch.narrow, setup, spec, [t, dt])?,
         }
         self.end_at(exact);
         Ok(())
     }
 
+    /// Equations are loaded into their program straight from `start`, since copying a few numbers first would take as
+    /// long as a fifth of their step.
     fn step_with<R: Real>(
         &mut self,
+        start: Option<&Self>,
         tools: &mut Tools<R>,
         setup: &Setup,
         spec: &LaneSpec,
-        t: f64,
-        dt: f64,
+        [t, dt]: [f64; 2],
     ) -> Result<(), Failure> {
-        let Self { dynamics, state, memory, evaluations, .. } = self;
-        match dynamics {
-            Dynamics::Equations(system) => {
-                let program = equations::prepare(&mut tools.programs, system, spec, None, state, memory);
-                program.set_dt(dt);
-                *evaluations += program.step(t)?;
-                program.store(state, memory);
-                Ok(())
-            }
-            Dynamics::Particles(_) => self.step_particles(setup, spec, &mut tools.arrays, t, dt),
-        }
+        let Dynamics::Equations(system) = &self.dynamics else {
+            start.into_iter().for_each(|start| self.copy_from(start));
+            return self.step_particles(setup, spec, &mut tools.arrays, t, dt);
+        };
+        let Self { state, memory, .. } = start.unwrap_or(self);
+        let program = equations::prepare(&mut tools.programs, system, spec, None, state, memory);
+        program.set_dt(dt);
+        self.evaluations += program.step(t)?;
+        program.store(&mut self.state, &mut self.memory);
+        Ok(())
     }
 
     /// Takes apart the step of `dt` from time `t`, with no events or guards before it.

@@ -1,4 +1,12 @@
 //! The top level of a scenario file.
+//!
+//! To add a key, put its name in `KEYS` (after `equations` if it describes particles), or in the list beside its
+//! table's reader. Read it with `Section::get`, which gives errors their place. A key of the run becomes a field of
+//! `Contents`; one of particles is read in `system.rs`, and one of equations in `equations.rs`.
+//!
+//! `--set`, undo and links work on the text, so only a key whose text may look like a number needs naming in
+//! `set_typed`. For `set` events see `events.rs`, and for a slider `parameters.rs`. Document the key in
+//! docs/scenarios.md, and put a sample in a new folder of `tests/stored`.
 
 use toml_edit::Table;
 

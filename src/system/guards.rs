@@ -1,6 +1,15 @@
 //! Conditions at which the state is reset, such as a wall or a `when` line, and the one search for the moment when that happens.
 //!
 //! Fixed lanes, adaptive lanes and the reference all search here. Each brings its own way to take a shorter step.
+//!
+//! To add a guard, write an `impl Guards` and return it from `guards` in the system's `ode.rs`. A system has one such
+//! value, so another guard of particles joins the `impl` in `particles/walls.rs`. It says when a state is past a guard,
+//! what happens there and whether lanes split their steps at it, but it never searches. A system with guards gets no
+//! closed form, so return `None` where there are none. Set `contact` in its `layout.rs` too.
+//!
+//! A new obstacle for particles is also a scenario key, a shape in `plots/scene/`, and something that `linear_parts`
+//! and the conversion to equations must refuse. Search for `walls` to find those places. Resting on a guard is written
+//! for flat walls alone, in `pressed_to_walls`.
 
 use super::{Firing, Latches, Precision, State};
 use crate::numerics::try_bisect;

@@ -66,6 +66,15 @@ pub(crate) struct Firing {
 }
 
 impl Latches {
+    /// As `clone_from`, without allocating.
+    #[inline]
+    pub(crate) fn copy_from(&mut self, Self { lines, resets, ending }: &Self) {
+        if !(lines.is_empty() && self.lines.is_empty()) {
+            self.lines.clone_from(lines);
+        }
+        (self.resets, self.ending) = (*resets, *ending);
+    }
+
     pub(super) fn new(holds: impl IntoIterator<Item = bool>) -> Self {
         let latch = |holds: bool| Latch {
             side: if holds { Side::Inside } else { Side::Outside },

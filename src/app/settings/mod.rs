@@ -1,4 +1,7 @@
 //! What survives a restart or a crash. Its keys are a format; any that is damaged is ignored.
+//!
+//! Stored work is merged and never replaced, since several windows or tabs may share it. Each piece has an id, and work
+//! that is displaced by one with another id moves to the recent list.
 
 mod damage;
 #[cfg(not(target_arch = "wasm32"))]

@@ -1,4 +1,7 @@
 //! Text as people save, type and read it.
+//!
+//! Loose spelling is dealt with only where text comes in: here, in the formula's tokens, in the scenario's syntax and
+//! in the command line's arguments. What leaves those is typed and canonical.
 
 pub(crate) mod encoding;
 pub(crate) mod names;

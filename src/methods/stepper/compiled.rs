@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::root::RootFinder;
 use super::stages;
 use super::symbolic::{GraphBuilder, Implicit, Symbolic};
-use super::{MEMORY_SLOTS, Memory, Slots, StateVector, Step, Trace, traced};
+use super::{MEMORY_SLOTS, Memory, Slots, StateVector, Step, Stepper as _, Trace, traced};
 use crate::formula::{Binary, Graph, NodeId, Operation, Program, Real};
 use crate::system::{Equations, State};
 
@@ -24,61 +24,87 @@ pub(crate) enum Failure {
 #[derive(Debug)]
 pub(crate) struct Compiled<R> {
     equations: Arc<Equations>,
-    /// `None` if it is set before each step.
+    /// `None` if it is set before each step, and then the input that takes it.
     dt: Option<f64>,
-    /// The slots of memory that the step starts with, as in [`Memory`].
-    recalls: Slots,
-    /// How many numbers it keeps in each slot.
-    keeps: [usize; MEMORY_SLOTS],
-    /// Whether it keeps what it recalls, so that it can follow itself.
-    repeats: bool,
+    dt_input: Option<NodeId>,
+    /// What a step starts from, and what it ends with. Of the memory that it starts with, it loads only what it asks for.
+    start: Places,
+    end: Places,
+    /// Each result with the input that the next step wants it in. `None` unless it keeps what it starts with.
+    handed_on: Option<Vec<[NodeId; 2]>>,
     graph: Graph,
     risks: HashMap<NodeId, Arc<str>>,
     /// Each with the program that works out what it is given.
     solves: Vec<(Program, Implicit)>,
     program: Program,
-    /// The new packed state and then the kept numbers: where the program leaves them, and where the next step wants them.
-    outputs: Vec<NodeId>,
-    inputs: Vec<NodeId>,
-    results: Vec<R>,
     registers: Vec<R>,
     root_finder: RootFinder<R>,
     /// Of the slope in one step, apart from those of the solves.
     evaluations: u64,
 }
 
-fn graph_for<R: Real>() -> Graph {
-    Graph::in_precision(R::EPSILON > f64::EPSILON)
+/// Where a program has a lane's numbers.
+#[derive(Debug)]
+struct Places {
+    /// Packed.
+    state: Vec<NodeId>,
+    /// As in [`Memory`].
+    kept: Slots,
+    slots: Vec<(usize, Vec<NodeId>)>,
 }
 
-fn kept_slots(keeps: [usize; MEMORY_SLOTS]) -> Slots {
-    keeps.iter().enumerate().map(|(slot, &count)| Slots::from(count > 0) << slot).sum()
+impl Places {
+    fn nodes(&self) -> impl Iterator<Item = NodeId> {
+        self.state.iter().chain(self.slots.iter().flat_map(|(_, nodes)| nodes)).copied()
+    }
 }
 
 impl<R: Real> Compiled<R> {
     /// For a step of `dt` that starts with the slots of `memory` in use.
     pub(crate) fn new(method: &impl Step, equations: &Arc<Equations>, memory: &Memory, dt: Option<f64>) -> Self {
-        let builder = GraphBuilder::new(graph_for::<R>());
+        let builder = GraphBuilder::new(Graph::in_precision_of::<R>());
         let mut symbolic = Symbolic::new(equations, &builder, memory, dt);
-        let inputs = builder.borrow().graph.inputs().skip(1).collect();
+        let (state, recalled) = (symbolic.packed(symbolic.state()), symbolic.recalled);
+        let dt_input = dt.is_none().then(|| symbolic.start().dt.0.node(0));
         let (x, v) = method.step(&mut symbolic);
-        let outputs = [symbolic.packed(StateVector { x, v }), symbolic.kept.concat()].concat();
-        let Symbolic { kept, implicits, evaluations, risks, .. } = symbolic;
-        let graph = builder.take().graph;
-        let keeps = kept.map(|nodes| nodes.len());
-        let solves = implicits.into_iter().map(|implicit| (Program::new(&graph, &implicit.given), implicit));
+        let results = symbolic.packed(StateVector { x, v });
+        let Symbolic { kept, asked, implicits, evaluations, risks, .. } = symbolic;
+        let asked = (0..MEMORY_SLOTS).filter(|slot| asked & (1 << slot) != 0);
+        let slots = asked.filter_map(|slot| Some((slot, recalled[slot]?.0.nodes()))).collect();
+        let start = Places { state, kept: memory.kept, slots };
+
+        let mut graph = builder.take().graph;
+        // A result that is an input needs a place of its own, since handing the results on overwrites the inputs.
+        let mut apart = |nodes: &[NodeId]| -> Vec<NodeId> {
+            nodes
+                .iter()
+                .map(|&node| if graph.operation(node) == Operation::Input { graph.copy_of(node) } else { node })
+                .collect()
+        };
+        let in_use = || (0..MEMORY_SLOTS).filter(|&slot| !kept[slot].is_empty());
+        let end = Places {
+            state: apart(&results),
+            kept: in_use().map(|slot| 1 << slot).sum(),
+            slots: in_use().map(|slot| (slot, apart(&kept[slot]))).collect(),
+        };
+        let handed_on = (end.kept == start.kept).then(|| {
+            let wanted = end.slots.iter().filter(|(slot, _)| start.slots.iter().any(|(asked, _)| asked == slot));
+            let results = end.state.iter().chain(wanted.flat_map(|(_, nodes)| nodes));
+            results.zip(start.nodes()).map(|(&result, input)| [result, input]).collect()
+        });
+        let solves =
+            implicits.into_iter().map(|implicit| (Program::new(&mut graph, &implicit.given), implicit)).collect();
+        let program = Program::new(&mut graph, &end.nodes().collect::<Vec<NodeId>>());
         Self {
             equations: Arc::clone(equations),
             dt,
-            recalls: memory.kept,
-            keeps,
-            repeats: kept_slots(keeps) == memory.kept,
+            dt_input,
+            start,
+            end,
+            handed_on,
             risks,
-            solves: solves.collect(),
-            program: Program::new(&graph, &outputs),
-            results: vec![R::ZERO; outputs.len()],
-            outputs,
-            inputs,
+            solves,
+            program,
             registers: graph.registers(),
             graph,
             root_finder: RootFinder::default(),
@@ -92,24 +118,25 @@ impl<R: Real> Compiled<R> {
     }
 
     pub(crate) fn starts_with(&self, memory: &Memory) -> bool {
-        self.recalls == memory.kept
+        self.start.kept == memory.kept
     }
 
-    /// Whether [`Self::step`] may be called again without [`Self::store`] and [`Self::load`] in between.
-    pub(crate) fn repeats(&self) -> bool {
-        self.repeats
-    }
-
+    #[inline(always)]
     pub(crate) fn load(&mut self, state: &State, memory: &Memory) {
-        let kept = (0..MEMORY_SLOTS).filter(|slot| memory.kept & (1 << slot) != 0).flat_map(|slot| &memory.slots[slot]);
-        for (input, value) in self.inputs.iter().zip(self.equations.packed(state).chain(kept.copied())) {
-            self.registers[input.index()] = R::of(value);
+        let registers = &mut self.registers[..];
+        let (positions, mut velocities) = (self.start.state.iter(), self.start.state[state.x.len()..].iter());
+        positions.zip(&state.x).for_each(|(input, &x)| registers[input.index()] = R::of(x));
+        for (_, &v) in self.equations.unknowns.iter().zip(&state.v).filter(|(unknown, _)| unknown.velocity.is_some()) {
+            velocities.next().into_iter().for_each(|input| registers[input.index()] = R::of(v));
+        }
+        for (slot, inputs) in &self.start.slots {
+            inputs.iter().zip(&memory.slots[*slot]).for_each(|(input, &value)| registers[input.index()] = R::of(value));
         }
     }
 
     /// For a step that was compiled without a dt.
     pub(crate) fn set_dt(&mut self, dt: f64) {
-        if let Some(input) = self.inputs.last().filter(|_| self.dt.is_none()) {
+        if let Some(input) = self.dt_input {
             self.registers[input.index()] = R::of(dt);
         }
     }
@@ -117,43 +144,41 @@ impl<R: Real> Compiled<R> {
     /// The packed state after a step.
     #[inline]
     pub(crate) fn state(&self) -> impl Iterator<Item = f64> {
-        self.results[..self.equations.order()].iter().map(|value| value.wide())
+        self.end.state.iter().map(|node| self.registers[node.index()].wide())
     }
 
     /// Hands back what the last step gave.
+    #[inline(always)]
     pub(crate) fn store(&self, state: &mut State, memory: &mut Memory) {
-        self.equations.unpack(|place| self.results[place].wide(), state);
-        let mut kept = self.results[self.equations.order()..].iter().map(|value| value.wide());
-        for (slot, count) in memory.slots.iter_mut().zip(self.keeps) {
-            slot.clear();
-            slot.extend(kept.by_ref().take(count));
+        let (registers, results) = (&self.registers[..], &self.end.state[..]);
+        self.equations.unpack(|place| registers[results[place].index()].wide(), state);
+        for (slot, nodes) in &self.end.slots {
+            let slot = &mut memory.slots[*slot];
+            slot.resize(nodes.len(), 0.0);
+            slot.iter_mut().zip(nodes).for_each(|(value, node)| *value = registers[node.index()].wide());
         }
-        memory.kept = kept_slots(self.keeps);
+        memory.kept = self.end.kept;
     }
 
     /// Takes one step from time `t`, and gives the number of evaluations.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn step(&mut self, t: f64) -> Result<u64, Failure> {
-        let evaluations = self.work_out(t)?;
-        if self.repeats {
-            for (input, &result) in self.inputs.iter().zip(&self.results) {
-                self.registers[input.index()] = result;
-            }
-        }
-        Ok(evaluations)
-    }
-
-    #[inline]
-    fn work_out(&mut self, t: f64) -> Result<u64, Failure> {
         self.registers[0] = R::of(t);
         let evaluations = if self.solves.is_empty() { 0 } else { self.solve()? };
         self.program.run(&mut self.registers);
-        for (result, output) in self.results.iter_mut().zip(&self.outputs) {
-            *result = self.registers[output.index()];
-        }
         if self.state().all(f64::is_finite) { Ok(self.evaluations + evaluations) } else { Err(self.cause()) }
     }
 
+    /// Makes the end of the last step the start of the next. False if that step needs another program.
+    #[inline]
+    pub(crate) fn follow_itself(&mut self) -> bool {
+        let Some(handed_on) = &self.handed_on else { return false };
+        let registers = &mut self.registers[..];
+        handed_on.iter().for_each(|[result, input]| registers[input.index()] = registers[result.index()]);
+        true
+    }
+
+    #[inline(never)]
     fn solve(&mut self) -> Result<u64, Failure> {
         let mut evaluations = 0;
         for (program, Implicit { given, solution, tableau }) in &self.solves {
@@ -170,7 +195,7 @@ impl<R: Real> Compiled<R> {
                     (&slopes.0[..], slopes.1)
                 }
                 None => {
-                    let before = self.inputs[..self.equations.order()].iter().map(value);
+                    let before = self.start.state.iter().map(value);
                     let cost = self.root_finder.solve(&self.equations, before, start, value(t), [reach, h].map(value));
                     (self.root_finder.solution(), cost.ok_or(Failure::NoSolution)?)
                 }
@@ -189,7 +214,7 @@ impl<R: Real> Compiled<R> {
         self.graph.evaluate(&mut self.registers);
         let value = |node: NodeId| self.registers[node.index()].wide();
         let is_lost = |node: &NodeId| !value(*node).is_finite();
-        let first = self.outputs.iter().copied().find(is_lost);
+        let first = self.end.nodes().find(is_lost);
         let origin = std::iter::successors(first, |&node| self.graph.operation(node).operands().find(is_lost)).last();
         // A quotient or a power may also just be too large.
         let is_undefined = |&node: &NodeId| match self.graph.operation(node) {
@@ -216,21 +241,20 @@ impl<R: Real> Compiled<R> {
     ) -> Vec<Trace> {
         let mut compiled = Self::new(method, equations, memory, Some(dt));
         compiled.load(state, memory);
-        if compiled.work_out(t) == Err(Failure::NoSolution) {
-            compiled
-                .solves
-                .iter()
-                .flat_map(|(_, implicit)| &implicit.solution)
-                .for_each(|node| compiled.registers[node.index()] = R::of(f64::NAN));
-            compiled.results.fill(R::of(f64::NAN));
+        let has_no_solution = compiled.step(t) == Err(Failure::NoSolution);
+        for node in compiled.solves.iter().flat_map(|(_, implicit)| &implicit.solution).filter(|_| has_no_solution) {
+            compiled.registers[node.index()] = R::of(f64::NAN);
         }
         compiled.graph.evaluate(&mut compiled.registers);
         // The same operations in the same order give the same nodes, so the values are those of the step that ran.
-        let builder = GraphBuilder::new(graph_for::<R>());
+        let builder = GraphBuilder::new(Graph::in_precision_of::<R>());
         let mut symbolic = Symbolic::new(equations, &builder, memory, Some(dt));
         let recalled = symbolic.recalled;
         method.step(&mut symbolic);
         symbolic.values = compiled.registers.iter().map(|value| value.wide()).collect();
+        if has_no_solution {
+            compiled.registers.fill(R::of(f64::NAN));
+        }
         compiled.store(state, memory);
         let trace = |unknown: usize| {
             symbolic.recalled = recalled;

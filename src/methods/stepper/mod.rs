@@ -1,11 +1,12 @@
 //! What a method steps through.
 //!
 //! A method is one function, generic over [`Stepper`]. [`Single`] runs it on plain numbers for one
-//! oscillator, [`Bulk`] on whole arrays for any particles, [`Compiled`] turns it into one program for typed equations, and [`traced`] wraps any of them to record each
-//! line for the step inspector.
+//! oscillator, and [`Bulk`] on whole arrays for any particles. [`Compiled`] turns it into one program for typed equations,
+//! and [`CompiledSingle`] for one oscillator. [`traced`] wraps a stepper to record each line for the step inspector.
 
 mod bulk;
 mod compiled;
+mod compiled_single;
 mod continuation;
 mod coupled;
 mod expression;
@@ -21,6 +22,7 @@ mod value;
 
 pub(crate) use bulk::{Bulk, Memory, Workspace};
 pub(crate) use compiled::{Compiled, Failure};
+pub(crate) use compiled_single::CompiledSingle;
 pub(crate) use coupled::{CoupledSprings, CoupledStep};
 pub(crate) use single::Single;
 pub(crate) use state_vector::{OnWholeState, Solved, StateVector};
@@ -186,10 +188,15 @@ pub(crate) trait Step {
 }
 
 /// Code that wants a method as a type, so that its loop is compiled with the step inlined.
-pub(crate) trait Driver {
+pub(crate) trait Driver: Sized {
     type Output;
 
     fn drive<M: Step>(self, method: &M) -> Self::Output;
+
+    /// For a method that is put together from text, and so has no type of its own.
+    fn drive_written(self, method: &super::Method) -> Self::Output {
+        self.drive(method)
+    }
 }
 
 #[cfg(test)]

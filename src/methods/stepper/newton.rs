@@ -2,9 +2,12 @@
 //!
 //! The matrix is only ever applied, never assembled or factored. On cloth that measures faster than
 //! a sparse factorisation (`cargo bench`), and its memory grows linearly.
+//!
+//! On a large system the corrections are found in single precision, which moves half as many bytes. The residual is
+//! still worked out in the lane's own precision, and it alone decides when the solve is done.
 
 use crate::formula::Real;
-use crate::numerics::{ConjugateGradients, dot, largest, update, worse};
+use crate::numerics::{ConjugateGradients, convert, dot, largest, largest_of, update, vectorised};
 use crate::system::{Jacobian, World};
 
 const MAX_ITERATIONS: usize = 200;
@@ -14,6 +17,11 @@ const MAX_HALVINGS: usize = 30;
 const USUAL_ITERATIONS: usize = 12;
 /// The tolerance, in units of round-off of the velocities.
 const TOLERANCE: f64 = 256.0;
+/// With fewer numbers than this, everything fits the processor's nearest caches, and single precision gains little.
+const LARGE: usize = 1000;
+/// Single precision is used while no entry of the diagonal is more than so many times the least mass. That ratio is about
+/// the matrix's condition number, so a correction keeps three of its seven digits.
+const MOST_STIFFENING: f64 = 1e4;
 
 /// Arrays that solves reuse.
 #[derive(Debug, Default)]
@@ -26,6 +34,16 @@ pub(crate) struct Newton<R> {
     /// Newton's correction to `w`.
     correction: Vec<R>,
     inner: ConjugateGradients<R>,
+    rough: Rough,
+}
+
+/// The equations for a correction in single precision, scaled so that their largest numbers are 1.
+#[derive(Debug, Default)]
+struct Rough {
+    matrix: Jacobian<f32>,
+    residual: Vec<f32>,
+    correction: Vec<f32>,
+    inner: ConjugateGradients<f32>,
 }
 
 impl<R: Real> Newton<R> {
@@ -58,9 +76,11 @@ impl<R: Real> Newton<R> {
             this.position.copy_from_slice(x);
             update(&mut this.position, w, move |x, w| x + w * reach);
             world.acceleration(&this.position, w, t, &mut this.residual);
-            let masses = world.masses().iter().cycle();
-            for (((residual, &v), &w), &mass) in this.residual.iter_mut().zip(v).zip(w).zip(masses) {
-                *residual = R::of(mass) * (v + *residual * h - w);
+            let count = world.count();
+            for ((residual, v), w) in this.residual.chunks_mut(count).zip(v.chunks(count)).zip(w.chunks(count)) {
+                for (((residual, &v), &w), &mass) in residual.iter_mut().zip(v).zip(w).zip(world.masses()) {
+                    *residual = R::of(mass) * (v + *residual * h - w);
+                }
             }
         };
         w.copy_from_slice(v);
@@ -85,10 +105,7 @@ impl<R: Real> Newton<R> {
             );
             // Along a very stiff spring the residual is all round-off, and across it all motion. The correction
             // tells the two apart.
-            if is_in_round_off
-                && largest(self.correction.iter().map(|value| value.wide()))
-                    <= R::EPSILON * (TOLERANCE * speed + round_off_floor)
-            {
+            if is_in_round_off && largest_of(&self.correction) <= R::EPSILON * (TOLERANCE * speed + round_off_floor) {
                 return true;
             }
 
@@ -111,14 +128,8 @@ impl<R: Real> Newton<R> {
     /// The size of the velocities, and the velocity that would cross the positions in a step. Rounding a position moves
     /// the spring forces, so the second sets a floor that no solve can pass.
     fn sizes(&self, world: &World, v: &[R], w: &[R], [reach, h]: [R; 2]) -> [f64; 2] {
-        let speed = largest(v.iter().map(|value| value.wide()))
-            + largest(w.iter().map(|value| value.wide()))
-            + (h.wide() * world.model().gravity().length()).abs();
-        [
-            speed,
-            4.0 * largest(self.position.iter().map(|value| value.wide()))
-                / reach.wide().abs().max(1e-3 * h.wide().abs()),
-        ]
+        let speed = largest_of(v) + largest_of(w) + (h.wide() * world.model().gravity().length()).abs();
+        [speed, 4.0 * largest_of(&self.position) / reach.wide().abs().max(1e-3 * h.wide().abs())]
     }
 
     /// Whether the springs are so stiff that a residual within their round-off could still move a mass across them.
@@ -131,23 +142,81 @@ impl<R: Real> Newton<R> {
 
     /// The largest residual, as a multiple of what is tolerated. NaN if any is.
     fn excess(&self, world: &World, speed: f64, round_off_floor: f64) -> f64 {
-        let masses = world.masses().iter().cycle();
-        self.residual.iter().zip(&self.matrix.diagonal).zip(masses).fold(0.0, |most, ((residual, diagonal), mass)| {
-            let allowed =
-                R::EPSILON * (TOLERANCE * speed * diagonal.wide() + round_off_floor * (diagonal.wide() - mass).abs());
-            worse(most, residual.wide().abs() / allowed.max(f64::MIN_POSITIVE))
-        })
+        let axes = self.residual.chunks(world.count()).zip(self.matrix.diagonal.chunks(world.count()));
+        largest(axes.map(|(residual, diagonal)| {
+            vectorised(
+                #[inline(always)]
+                || {
+                    largest(residual.iter().zip(diagonal).zip(world.masses()).map(
+                        move |((residual, diagonal), mass)| {
+                            let diagonal = diagonal.wide();
+                            let allowed =
+                                R::EPSILON * (TOLERANCE * speed * diagonal + round_off_floor * (diagonal - mass).abs());
+                            residual.wide() / allowed.max(f64::MIN_POSITIVE)
+                        },
+                    ))
+                },
+            )
+        }))
     }
 
-    /// Solves `matrix·correction = residual` to a relative `accuracy`, with the diagonal as
-    /// preconditioner. Buckling can make the matrix indefinite; the solve then stops early with a
-    /// direction that still leads downhill (Nocedal and Wright's line-search Newton-CG).
+    /// Solves `matrix·correction = residual` to a relative `accuracy`.
     fn find_correction(&mut self, world: &World, accuracy: f64) {
-        let Self { matrix, residual, correction, inner, .. } = self;
-        correction.fill(R::ZERO);
-        let apply = |change: &[R], out: &mut [R]| matrix.apply(world, change, out);
-        if let Some(step) = inner.solve(apply, &matrix.diagonal, residual, accuracy, MAX_INNER_ITERATIONS, correction) {
-            update(correction, &inner.direction, move |correction, direction| correction + direction * step);
+        let Self { matrix, residual, correction, inner, rough, .. } = self;
+        let may_be_rough =
+            residual.len() >= LARGE && R::EPSILON < f32::EPSILON.into() && accuracy > f32::EPSILON.into();
+        let stiffest = largest_of(&matrix.diagonal);
+        let size = largest_of(residual);
+        if !(may_be_rough && size.is_normal() && world.masses().iter().all(|mass| stiffest <= MOST_STIFFENING * mass)) {
+            return solve_linear(world, matrix, residual, accuracy, inner, correction);
+        }
+        rough.matrix.copy_scaled(matrix, stiffest.recip());
+        convert(&mut rough.residual, residual, size.recip());
+        rough.correction.resize(residual.len(), 0.0);
+        solve_linear(world, &rough.matrix, &rough.residual, accuracy, &mut rough.inner, &mut rough.correction);
+        convert(correction, &rough.correction, size / stiffest);
+    }
+}
+
+/// By conjugate gradients, with the diagonal as preconditioner. Buckling can make the matrix indefinite; the solve then
+/// stops early with a direction that still leads downhill (Nocedal and Wright's line-search Newton-CG).
+fn solve_linear<R: Real>(
+    world: &World,
+    matrix: &Jacobian<R>,
+    residual: &[R],
+    accuracy: f64,
+    inner: &mut ConjugateGradients<R>,
+    correction: &mut [R],
+) {
+    correction.fill(R::ZERO);
+    let apply = |change: &[R], out: &mut [R]| matrix.apply(world, change, out);
+    if let Some(step) = inner.solve(apply, &matrix.diagonal, residual, accuracy, MAX_INNER_ITERATIONS, correction) {
+        update(correction, &inner.direction, move |correction, direction| correction + direction * step);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Scenario;
+
+    #[test]
+    fn corrections_in_single_precision_solve_the_step_to_double_precision_at_any_scale() {
+        let h = 1.0 / 60.0;
+        for mass in [1e-9, 1e-3, 1e6] {
+            let cloth = format!("rows = 20\ncolumns = 20\nmass = {mass:e}\nstiffness = {:e}", 5e4 * mass);
+            let scenario =
+                Scenario::from_toml(&format!("dt = 1\nsteps = 1\ngravity = [0, -9.81, 1]\n[cloth]\n{cloth}")).unwrap();
+            let (world, state) = World::start(scenario.system().as_particles().unwrap().clone());
+            let (mut newton, mut w) = (Newton::<f64>::default(), state.v.clone());
+            newton.solve(&world, (&state.x, &state.v), h, [h, h], &mut w).unwrap();
+            assert_eq!(newton.rough.correction.len(), w.len(), "single precision was not used");
+            let x: Vec<f64> = state.x.iter().zip(&w).map(|(x, w)| x + w * h).collect();
+            let mut a = vec![0.0; x.len()];
+            world.acceleration(&x, &w, h, &mut a);
+            // A position is rounded to 10⁻¹⁶ m, and each of a dozen springs turns that into 10⁻¹³ m/s in a step.
+            let gap = largest(w.iter().zip(&a).map(|(w, a)| w - a * h));
+            assert!(gap < 1e-10 && largest(&w) > 0.1, "{gap:e}");
         }
     }
 }

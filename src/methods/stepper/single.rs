@@ -1,14 +1,29 @@
 //! Steps one linear oscillator, by value.
 
 use super::stages::{self, LinearPair};
-use super::{MEMORY_SLOTS, Memory, Next, SHORT_MEMORY, Slots, Start, StateOf, StateVector, Step, Stepper, Val, Value};
-use crate::formula::Real;
+use super::{
+    MEMORY_SLOTS, Memory, Next, Operand, SHORT_MEMORY, Slots, Start, StateOf, StateVector, Step, Stepper, Val, Value,
+};
+use crate::formula::{Real, Unary};
 use crate::methods::tableau::Tableau;
 use crate::system::{Oscillator, Vector};
 
+/// One number, or a symbol that stands for one.
+pub(crate) trait Scalar: Operand {
+    /// NaN for a symbol.
+    fn number(self) -> f64;
+}
+
+impl<R: Real> Scalar for R {
+    #[inline(always)]
+    fn number(self) -> f64 {
+        self.wide()
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Single<'a, R> {
-    system: &'a Oscillator,
+    pub(super) system: &'a Oscillator,
     pub x: R,
     pub v: R,
     pub t: R,
@@ -25,17 +40,18 @@ pub(crate) struct Single<'a, R> {
     pub has_solved: bool,
 }
 
-impl<'a, R: Real> Single<'a, R> {
+impl<'a, R: Scalar> Single<'a, R> {
     /// At time 0, with nothing remembered.
     #[inline(always)]
-    pub(crate) fn new(system: &'a Oscillator, x: f64, v: f64, dt: f64) -> Self {
-        let memory = [R::ZERO; MEMORY_SLOTS];
+    pub(super) fn at(system: &'a Oscillator, [x, v]: [R; 2], dt: R) -> Self {
+        let t = dt.constant(0.0);
+        let memory = [t; MEMORY_SLOTS];
         Self {
             system,
-            x: R::of(x),
-            v: R::of(v),
-            t: R::ZERO,
-            dt: R::of(dt),
+            x,
+            v,
+            t,
+            dt,
             memory,
             kept: 0,
             next_memory: memory,
@@ -45,11 +61,25 @@ impl<'a, R: Real> Single<'a, R> {
         }
     }
 
-    /// This state and memory, in another system.
     #[inline(always)]
-    pub(crate) fn on<'b>(self, system: &'b Oscillator) -> Single<'b, R> {
-        let Self { x, v, t, dt, memory, kept, next_memory, keeping, evaluations, has_solved, .. } = self;
-        Single { system, x, v, t, dt, memory, kept, next_memory, keeping, evaluations, has_solved }
+    pub(crate) fn finish(&mut self, (x, v): Next<Self>) {
+        self.x = x.0;
+        self.v = v.0;
+        self.kept = std::mem::take(&mut self.keeping);
+        // Only a method that uses the later slots pays for copying them.
+        if self.kept >> SHORT_MEMORY != 0 {
+            self.memory = self.next_memory;
+        } else if self.kept != 0 {
+            self.memory[..SHORT_MEMORY].copy_from_slice(&self.next_memory[..SHORT_MEMORY]);
+        }
+    }
+}
+
+impl<'a, R: Real> Single<'a, R> {
+    /// At time 0, with nothing remembered.
+    #[inline(always)]
+    pub(crate) fn new(system: &'a Oscillator, x: f64, v: f64, dt: f64) -> Self {
+        Self::at(system, [x, v].map(R::of), R::of(dt))
     }
 
     /// Takes one step from time `t`.
@@ -73,19 +103,6 @@ impl<'a, R: Real> Single<'a, R> {
             *self = next;
         }
         SHORT_MEMORY
-    }
-
-    #[inline(always)]
-    pub(crate) fn finish(&mut self, (x, v): Next<Self>) {
-        self.x = x.0;
-        self.v = v.0;
-        self.kept = std::mem::take(&mut self.keeping);
-        // Only a method that uses the later slots pays for copying them.
-        if self.kept >> SHORT_MEMORY != 0 {
-            self.memory = self.next_memory;
-        } else if self.kept != 0 {
-            self.memory[..SHORT_MEMORY].copy_from_slice(&self.next_memory[..SHORT_MEMORY]);
-        }
     }
 
     /// Takes over what a lane remembers.
@@ -118,12 +135,26 @@ fn keep_numbers<R: Real>(memory: &mut Memory, kept: Slots, numbers: [R; MEMORY_S
     }
 }
 
-impl<R: Real> Stepper for Single<'_, R> {
+/// `f`: every acceleration but linear damping.
+#[inline(always)]
+fn force<R: Scalar>(system: &Oscillator, x: Value<R>, v: Value<R>, t: Value<R>) -> Value<R> {
+    let force = system.push - system.omega_squared * x;
+    if system.dashpot == 0.0 && system.drive == 0.0 { force } else { force + rare_forces(system, v, t) }
+}
+
+/// Out of line, so that the usual oscillator pays only for a predictable branch.
+#[cold]
+#[inline(never)]
+fn rare_forces<R: Scalar>(system: &Oscillator, v: Value<R>, t: Value<R>) -> Value<R> {
+    system.drive * Value((system.drive_omega * t + system.drive_phase).0.unary(Unary::Cos)) - system.dashpot * v
+}
+
+impl<R: Scalar> Stepper for Single<'_, R> {
     type Operand = R;
 
     #[inline(always)]
     fn start(&self) -> Start<Val<Self>> {
-        let k = Value(R::of(self.system.damping));
+        let k = Value(self.dt.constant(self.system.damping));
         Start { x: Value(self.x), v: Value(self.v), t: Value(self.t), dt: Value(self.dt), k }
     }
 
@@ -135,7 +166,7 @@ impl<R: Real> Stepper for Single<'_, R> {
     #[inline(always)]
     fn force(&mut self, _: &str, x: Val<Self>, v: Val<Self>, t: Val<Self>) -> Val<Self> {
         self.evaluations += 1;
-        Value(self.system.force(x.0, v.0, t.0))
+        force(self.system, x, v, t)
     }
 
     #[inline(always)]
@@ -164,14 +195,16 @@ impl<R: Real> Stepper for Single<'_, R> {
 
     fn solve_stages(&mut self, tableau: &Tableau, slopes: &mut [StateOf<Self>]) {
         let system = self.system;
-        let slope = |t: f64, x: f64, v: f64| [v, system.force(x, v, t) - system.damping * v];
+        let slope = |t: f64, x: f64, v: f64| [v, force(system, Value(x), Value(v), Value(t)).0 - system.damping * v];
         let pair = LinearPair(slope, [0.0, -system.omega_squared, 1.0, -system.damping - system.dashpot]);
-        let found = stages::solve(tableau, &pair, &[self.x.wide(), self.v.wide()], (self.t.wide(), self.dt.wide()));
+        let found =
+            stages::solve(tableau, &pair, &[self.x.number(), self.v.number()], (self.t.number(), self.dt.number()));
         self.has_solved = true;
         self.evaluations += found.as_ref().map_or(0, |(_, evaluations)| *evaluations);
         for (stage, slope) in slopes.iter_mut().enumerate() {
-            let part =
-                |place: usize| Value(R::of(found.as_ref().map_or(f64::NAN, |(found, _)| found[2 * stage + place])));
+            let part = |place: usize| {
+                Value(self.dt.constant(found.as_ref().map_or(f64::NAN, |(found, _)| found[2 * stage + place])))
+            };
             *slope = StateVector { x: part(0), v: part(1) };
         }
     }
@@ -209,6 +242,6 @@ impl<R: Real> Stepper for Single<'_, R> {
     }
 
     fn peek(&mut self, value: Val<Self>, _: usize) -> Vector {
-        Vector::new(value.0.wide(), 0.0, 0.0)
+        Vector::new(value.0.number(), 0.0, 0.0)
     }
 }

@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{MEMORY_SLOTS, Memory, Operand, Solved, Start, StateOf, StateVector, Stepper, Val, Value};
+use super::single::Scalar;
+use super::{MEMORY_SLOTS, Memory, Operand, Slots, Solved, Start, StateOf, StateVector, Stepper, Val, Value};
 use crate::formula::{Binary, Graph, NodeId, Unary};
 use crate::methods::tableau::Tableau;
 use crate::system::{Equations, Vector};
@@ -35,12 +36,18 @@ impl<'a> Symbol<'a> {
         Self { index: values.len() - 1, builder }
     }
 
-    fn nodes(self) -> Vec<NodeId> {
+    /// A new input that is one number.
+    pub(super) fn input(builder: &'a RefCell<GraphBuilder>) -> Self {
+        let node = builder.borrow_mut().graph.input();
+        Self::new(builder, vec![node])
+    }
+
+    pub(super) fn nodes(self) -> Vec<NodeId> {
         self.builder.borrow().values[self.index].clone()
     }
 
     /// A scalar is the same for every unknown.
-    fn node(self, unknown: usize) -> NodeId {
+    pub(super) fn node(self, unknown: usize) -> NodeId {
         let nodes = &self.builder.borrow().values[self.index];
         nodes[unknown.min(nodes.len() - 1)]
     }
@@ -68,6 +75,12 @@ impl Operand for Symbol<'_> {
     }
 }
 
+impl Scalar for Symbol<'_> {
+    fn number(self) -> f64 {
+        f64::NAN
+    }
+}
+
 /// An implicit equation. Its solution enters the graph as inputs.
 #[derive(Debug)]
 pub(super) struct Implicit {
@@ -84,6 +97,8 @@ pub(super) struct Symbolic<'a> {
     builder: &'a RefCell<GraphBuilder>,
     start: Start<Value<Symbol<'a>>>,
     pub recalled: [Option<Value<Symbol<'a>>>; MEMORY_SLOTS],
+    /// The slots that the method has asked for.
+    pub asked: Slots,
     /// The nodes of the equations' own graph that their typed derivatives need.
     needed: Vec<NodeId>,
     /// The derivatives at each `t` and packed state that they have been asked for at.
@@ -117,6 +132,7 @@ impl<'a> Symbolic<'a> {
             builder,
             start: Start { x: y.x, v: y.v, t, dt, k: Value(t.0.constant(equations.damping)) },
             recalled,
+            asked: 0,
             needed: equations
                 .graph
                 .needed_for(&equations.unknowns.iter().map(|unknown| unknown.node).collect::<Vec<NodeId>>()),
@@ -228,6 +244,7 @@ impl<'a> Stepper for Symbolic<'a> {
     }
 
     fn recall(&mut self, _: &str, slot: usize) -> Option<Val<Self>> {
+        self.asked |= 1 << slot;
         self.recalled[slot]
     }
 

@@ -1,4 +1,9 @@
 //! The solutions that are known without stepping. Each is an `impl Solution`, and [`ClosedForms::find`] tries them in turn.
+//!
+//! To add one, write its file with an `impl Solution` and a `solve` function that gives `None` where the form does not
+//! apply, and call that from `ClosedForms::find`. It must tell the run's `Accuracy` of its own error. Events cut a run
+//! into segments, so it may be given any starting time and state. `linear.rs` is an example, and `linear_form.rs` shows
+//! how to recognise an equation by its graph. A form that the user typed is tried first.
 
 mod chain;
 mod exponential;

@@ -3,6 +3,9 @@
 //! Two more solves check it. They have looser tolerances, and are nudged as round-off might, so their gaps from it are
 //! estimates of its error. One of them could stay close by chance, but hardly both. `radau` has the method, `step` takes
 //! one step of it, and `solver` chooses the steps and meets the guards.
+//!
+//! One implicit method serves every system, since it copes with stiffness and leaves a polynomial from which any time
+//! can be read cheaply.
 
 mod radau;
 mod solver;

@@ -1,5 +1,9 @@
 //! How an error is measured, and which step size it leads to (Hairer, Nørsett and Wanner, "Solving Ordinary Differential
 //! Equations I", II.4).
+//!
+//! The error is the root mean square of `estimate / (atol + rtol·max(|y|, |y'|))`, and a trial is accepted if that is
+//! below 1. The next size is the last times `0.9·error^(−1/(q + 1))`, where `q` is the estimate's order, and does not
+//! grow straight after a rejection. Step doubling divides its gap by `2ᵖ − 1`, and keeps the two half steps.
 
 use crate::methods::Method;
 use crate::run::lane_state::LaneState;
@@ -11,6 +15,13 @@ const SAFETY: f64 = 0.9;
 const FACTORS: [f64; 2] = [0.2, 10.0];
 /// A tolerance must be this many times the round-off of the state.
 const ROUND_OFFS: f64 = 4.0;
+
+/// As `value.min(limit)` for a `limit` that is a number. It takes one instruction in place of five, and the next step
+/// waits for several of these.
+#[inline(always)]
+pub(super) fn at_most(value: f64, limit: f64) -> f64 {
+    if value < limit { value } else { limit }
+}
 
 /// Where an error estimate comes from. It falls as the power `order + 1` of the step size.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,12 +87,12 @@ impl Control {
     }
 
     /// The root mean square of `values`, each over what is allowed at the larger of two states.
+    #[inline]
     pub(super) fn norm(&self, values: [&[f64]; 2], a: &State, b: &State) -> f64 {
         let Tolerance { relative, absolute } = self.tolerance;
         let mut sum = 0.0;
-        for ((values, [a, b]), free) in
-            values.into_iter().zip([[&a.x, &b.x], [&a.v, &b.v]]).zip(self.free.chunks(a.x.len()))
-        {
+        let (free_x, free_v) = self.free.split_at(self.free.len() / 2);
+        for (values, a, b, free) in [(values[0], &a.x, &b.x, free_x), (values[1], &a.v, &b.v, free_v)] {
             for (((&value, a), b), &is_free) in values.iter().zip(a).zip(b).zip(free) {
                 if is_free && value != 0.0 {
                     sum += (value / (absolute + relative * a.abs().max(b.abs()))).powi(2);
@@ -127,6 +138,6 @@ impl Control {
     pub(super) fn judge(&self, t: f64, dt: f64, error: f64, follows_a_rejection: bool) -> Trial {
         let factor = SAFETY * error.powf(-f64::from(self.estimate.power()).recip());
         let most = if follows_a_rejection { 1.0 } else { FACTORS[1] };
-        Trial { t, dt, error, factor, next_dt: (dt * factor.max(FACTORS[0]).min(most)).min(self.max_step) }
+        Trial { t, dt, error, factor, next_dt: at_most(dt * at_most(factor.max(FACTORS[0]), most), self.max_step) }
     }
 }

@@ -26,7 +26,7 @@ impl Adaptive {
         }
         out.copy_from(&self.start);
         if !has_dense_output(stepping.spec) {
-            if step_as_kept(out, stepping, self.times[0], t - self.times[0], self.control.estimate.takes_halves())
+            if step_as_kept(out, None, stepping, self.times[0], t - self.times[0], self.control.estimate.takes_halves())
                 .is_ok()
             {
                 return;

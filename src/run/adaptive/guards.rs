@@ -16,13 +16,16 @@ impl Adaptive {
             && lane.cross(stepping, t, grid_dt).map_err(|_| Shortfall::NoValue)?;
         lane.latches.ending.map_or(Ok(()), |ending| Err(Shortfall::Ended(ending)))?;
         is_disturbed |= lane.tear(t);
-        is_disturbed |= lane.put_back(t, precision);
-        is_disturbed |= lane.dynamics.guards().is_some() && lane.settle(t, precision);
+        let has_guards = lane.dynamics.guards().is_some();
+        if has_guards {
+            is_disturbed |= lane.put_back(t, precision);
+            is_disturbed |= lane.settle(t, precision);
+        }
         if is_disturbed {
             self.next_dt = None;
         }
         // A particle at rest makes no error, so nothing else would notice a force that lifts it off.
-        Ok(if lane.may_lift_off() { grid_dt } else { f64::INFINITY })
+        Ok(if has_guards && lane.may_lift_off() { grid_dt } else { f64::INFINITY })
     }
 
     /// Cuts the step that has just been accepted short at its first crossing.
@@ -40,7 +43,7 @@ impl Adaptive {
             if self.searches > most {
                 Err(Failure::NoSolution)
             } else {
-                step_as_kept(lane, stepping, t, length, in_halves)
+                step_as_kept(lane, None, stepping, t, length, in_halves)
             }
         });
         if self.searches > most {

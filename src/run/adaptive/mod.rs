@@ -10,7 +10,7 @@ mod shown;
 #[cfg(test)]
 mod tests;
 
-use control::Control;
+use control::{Control, at_most};
 pub(crate) use control::{Estimate, Trial};
 pub(crate) use shown::OwnStep;
 
@@ -61,16 +61,17 @@ impl Shortfall {
 #[derive(Clone, Debug)]
 pub(super) struct Adaptive {
     control: Control,
-    /// The last own step: the lane at both ends, and their times. Before the first, both ends are the start.
-    start: LaneState,
-    end: LaneState,
+    /// The last own step: the lane at both ends, and their times. Before the first, both ends are the start. They
+    /// change places at every step, which in boxes costs nothing.
+    start: Box<LaneState>,
+    end: Box<LaneState>,
     times: [f64; 2],
     /// What that step tried. The last was accepted.
     trials: Vec<Trial>,
     /// It was cut short at a wall or a `when` line.
     ends_at_a_guard: bool,
     /// Its end and its size before that, if it was cut along its dense output.
-    uncut: Option<(LaneState, f64)>,
+    uncut: Option<(Box<LaneState>, f64)>,
     /// It had no step before it to go on from: at the start, or after an event, a wall or a tear.
     starts_afresh: bool,
     /// Whether the grid has passed its end.
@@ -90,8 +91,8 @@ impl Adaptive {
     pub(super) fn new(lane: &LaneState, t: f64, spec: &LaneSpec, tolerance: Tolerance) -> Self {
         Self {
             control: Control::new(spec, tolerance),
-            start: lane.clone(),
-            end: lane.clone(),
+            start: lane.clone().into(),
+            end: lane.clone().into(),
             times: [t; 2],
             trials: Vec::new(),
             ends_at_a_guard: false,
@@ -187,8 +188,8 @@ impl Adaptive {
         self.uncut = None;
         let shortest = 10.0 * (t.next_up() - t);
         self.starts_afresh = self.next_dt.is_none();
-        let mut dt =
-            self.next_dt.unwrap_or_else(|| self.start_afresh(stepping, t, bounds.horizon)).min(longest).max(shortest);
+        let wanted = at_most(self.next_dt.unwrap_or_else(|| self.start_afresh(stepping, t, bounds.horizon)), longest);
+        let mut dt = if wanted > shortest { wanted } else { shortest };
         if !self.control.can_be_met(&self.start.state, stepping.spec.precision) {
             return Err(Shortfall::ToleranceTooFine);
         }
@@ -201,7 +202,7 @@ impl Adaptive {
             } else if tried - bounds.trials_before >= bounds.allowed {
                 return Err(Shortfall::TooManyTrialsInAStep(bounds.allowed));
             }
-            let end = (t + dt).min(bounds.horizon);
+            let end = at_most(t + dt, bounds.horizon);
             let error = self.try_step(stepping, t, end - t);
             let trial = self.control.judge(t, end - t, error, !self.trials.is_empty());
             self.trials.push(trial);
@@ -237,8 +238,7 @@ impl Adaptive {
     fn try_step(&mut self, stepping: &mut Stepping, t: f64, dt: f64) -> f64 {
         let estimate = self.control.estimate;
         let mut attempt = |end: &mut LaneState, in_halves: bool| {
-            end.copy_from(&self.start);
-            let outcome = step_as_kept(end, stepping, t, dt, in_halves);
+            let outcome = step_as_kept(end, Some(&self.start), stepping, t, dt, in_halves);
             self.evaluations += end.evaluations - self.start.evaluations;
             outcome.is_ok()
         };
@@ -278,15 +278,16 @@ struct Bounds {
 /// their own size.
 fn step_as_kept(
     lane: &mut LaneState,
+    start: Option<&LaneState>,
     stepping: &mut Stepping,
     t: f64,
     dt: f64,
     in_halves: bool,
 ) -> Result<(), Failure> {
     if !in_halves {
-        return lane.step_ignoring_walls(stepping, t, dt);
+        return lane.step_from(start, stepping, t, dt);
     }
-    lane.step_ignoring_walls(stepping, t, dt / 2.0)?;
+    lane.step_from(start, stepping, t, dt / 2.0)?;
     lane.step_ignoring_walls(stepping, t + dt / 2.0, dt / 2.0)?;
     lane.memory.forget();
     Ok(())

@@ -4,6 +4,11 @@
 //! `expand` writes out their loops and functions, and `build` puts their formulas in one graph.
 //!
 //! The *packed* state is the `y` of an `Ode`: every unknown, and then the derivative of each one of second order.
+//!
+//! To add a kind of line, make sure that `statements` leaves it whole, add a variant to `LineKind`, and recognise it in
+//! `reader`. The compiler then asks how it is shown and how `expand` writes it out. If other lines use its value, give
+//! it a variant of `Target`. `rewrite` is how `--set` changes a line. Keep the result in a field of `Equations`, show
+//! it to the rest of springlab through `layout` or `ode`, and document it in docs/equations.md.
 
 mod advice;
 mod build;
@@ -263,11 +268,13 @@ impl Equations {
     }
 
     /// `packed` gives each number of the packed state.
+    #[inline]
     pub(crate) fn unpack(&self, packed: impl Fn(usize) -> f64, state: &mut State) {
-        state.x.clear();
-        state.x.extend((0..self.unknowns.len()).map(&packed));
-        state.v.clear();
-        state.v.extend(self.unknowns.iter().map(|unknown| unknown.velocity.map_or(0.0, &packed)));
+        state.x.resize(self.unknowns.len(), 0.0);
+        state.v.resize(self.unknowns.len(), 0.0);
+        for (index, ((x, v), unknown)) in state.x.iter_mut().zip(&mut state.v).zip(&self.unknowns).enumerate() {
+            (*x, *v) = (packed(index), unknown.velocity.map_or(0.0, &packed));
+        }
     }
 
     /// The equations of motion as they are run, as TeX and as plain text. The scenario's damping is part of them,

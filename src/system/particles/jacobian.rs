@@ -6,6 +6,7 @@ use super::forces::each_force;
 use super::spring_table::{Pulls, RUN, dot, specialised};
 use super::{Totals, World};
 use crate::formula::Real;
+use crate::numerics::convert;
 
 /// The symmetric matrix `inertia·M + h·C + h·reach·K` at one state, where `K` and `C` are minus the
 /// derivatives of the forces by position and by velocity. Rows of pinned particles are zero.
@@ -51,13 +52,25 @@ impl<R: Real> Jacobian<R> {
         });
         let own = |(&rate, &mass): (&R, &f64)| step.map_or(R::ZERO, |h| R::of(mass) * (R::ONE + h * rate));
         self.own.clear();
-        self.own.extend(self.friction.iter().zip(world.masses().iter().cycle()).map(own));
+        for friction in self.friction.chunks(world.count()) {
+            self.own.extend(friction.iter().zip(world.masses()).map(own));
+        }
         self.diagonal.clone_from(&self.own);
         each_force!(world.model(), |force| {
             if force.gives().is_in_newtons() {
                 force.add_to_jacobian(world, x, v, step, self);
             }
         });
+    }
+
+    /// Becomes `factor` times another matrix, in this one's precision. It can then only be applied.
+    pub(crate) fn copy_scaled<S: Real>(&mut self, other: &Jacobian<S>, factor: f64) {
+        let blocks = [(&mut self.along, &other.along), (&mut self.across, &other.across)];
+        for (to, from) in blocks.into_iter().chain([(&mut self.own, &other.own), (&mut self.diagonal, &other.diagonal)])
+        {
+            convert(to, from, factor);
+        }
+        self.direction.iter_mut().zip(&other.direction).for_each(|(to, from)| convert(to, from, 1.0));
     }
 
     /// Writes the matrix times `change`, which must be zero at pinned particles.
@@ -79,7 +92,7 @@ fn apply<R: Real, const D: usize, const DASHPOTS: bool>(
     let Pulls(pulls) = &mut Pulls([[R::ZERO; RUN]; D]);
     let totals = &mut Totals::of(out, world.count());
     for run in &world.table.runs {
-        let change = run.ends::<R, D>(change);
+        let change = run.ends::<R, D>(change).swapped();
         let along = run.part(&matrix.along);
         let across = run.part(&matrix.across);
         let directions: [&[R]; D] = from_fn(
@@ -91,10 +104,10 @@ fn apply<R: Real, const D: usize, const DASHPOTS: bool>(
                 #[inline(always)]
                 |axis| directions[axis][i],
             );
-            let stretch = change.difference(i);
-            let axial = along[i] * dot(direction, stretch);
+            let shortening = change.difference(i);
+            let axial = along[i] * dot(direction, shortening);
             for axis in 0..D {
-                pulls[axis][i] = -(axial * direction[axis] + across[i] * stretch[axis]);
+                pulls[axis][i] = axial * direction[axis] + across[i] * shortening[axis];
             }
         }
         run.scatter(pulls, totals);

@@ -1,7 +1,6 @@
 //! A linear system with one degree of freedom, as a handful of numbers.
 
 use super::{LinearParts, Vector, World};
-use crate::formula::Real;
 use crate::system::Reading;
 
 /// `f = push − omega_squared·x − dashpot·v + drive·cos(drive_omega·t + drive_phase)`, and
@@ -62,13 +61,6 @@ impl Oscillator {
         Some(oscillator)
     }
 
-    /// `f`: every acceleration but linear damping.
-    #[inline(always)]
-    pub(crate) fn force<R: Real>(&self, x: R, v: R, t: R) -> R {
-        let force = R::of(self.push) - R::of(self.omega_squared) * x;
-        if self.dashpot == 0.0 && self.drive == 0.0 { force } else { force + self.rare_forces(v, t) }
-    }
-
     /// A copy whose dashpot and drive the compiler knows to be 0, if they are.
     #[inline(always)]
     pub(crate) fn without_rare_forces(&self) -> Option<Self> {
@@ -76,13 +68,6 @@ impl Oscillator {
         // and v for it makes a step of RK4 an eighth slower.
         let damping = std::hint::black_box(self.damping);
         (self.dashpot == 0.0 && self.drive == 0.0).then_some(Self { dashpot: 0.0, drive: 0.0, damping, ..*self })
-    }
-
-    /// Out of line, so that the usual oscillator pays only for a predictable branch.
-    #[cold]
-    #[inline(never)]
-    fn rare_forces<R: Real>(&self, v: R, t: R) -> R {
-        R::of(self.drive) * (R::of(self.drive_omega) * t + R::of(self.drive_phase)).cos() - R::of(self.dashpot) * v
     }
 
     #[inline(always)]

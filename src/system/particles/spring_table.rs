@@ -113,6 +113,11 @@ pub(super) struct Ends<'a, R, const D: usize> {
 }
 
 impl<R: Real, const D: usize> Ends<'_, R, D> {
+    #[inline(always)]
+    pub(super) fn swapped(self) -> Self {
+        Self { lower: self.upper, upper: self.lower }
+    }
+
     /// Upper end minus lower end, for the run's `i`th spring.
     #[inline(always)]
     pub(super) fn difference(&self, i: usize) -> [R; D] {

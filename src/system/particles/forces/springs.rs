@@ -120,26 +120,42 @@ fn add_blocks<R: Real, const D: usize, const DASHPOTS: bool>(
     for column in [&mut matrix.along, &mut matrix.across].into_iter().chain(&mut matrix.direction[..D]) {
         column.resize(table.rest.len(), R::ZERO);
     }
+    // Worked out on the stack, where the compiler can see that they overlap nothing, and so uses vector instructions.
+    let Pulls([along, across]) = &mut Pulls([[R::ZERO; RUN]; 2]);
+    let Pulls(directions) = &mut Pulls([[R::ZERO; RUN]; D]);
+    let Pulls(entries) = &mut Pulls([[R::ZERO; RUN]; D]);
     for run in &table.runs {
         let x = run.ends::<R, D>(x);
         let v = run.ends::<R, D>(v);
-        for (i, slot) in run.slots().enumerate() {
-            let (length, direction) = geometry(x.difference(i), table.sign[slot]);
-            let stiffness = R::of(table.stiffness[slot] * world.intact[slot]);
-            let dashpot = R::of(table.dashpot[slot] * world.intact[slot]);
-            let mut tension = stiffness * (length - R::of(table.rest[slot]));
+        let stiffness = run.part(&table.stiffness);
+        let rest = run.part(&table.rest);
+        let dashpot = run.part(&table.dashpot);
+        let sign = run.part(&table.sign);
+        let intact = run.part(&world.intact);
+        for i in 0..run.len.min(RUN) {
+            let (length, direction) = geometry(x.difference(i), sign[i]);
+            let stiffness = R::of(stiffness[i] * intact[i]);
+            let dashpot = R::of(dashpot[i] * intact[i]);
+            let mut tension = stiffness * (length - R::of(rest[i]));
             if DASHPOTS && step.is_some() {
                 tension += dashpot * dot(direction, v.difference(i));
             }
-            let across = if D > 1 && length > R::ZERO { h_squared * tension / length } else { R::ZERO };
+            across[i] = if D > 1 && length > R::ZERO { h_squared * tension / length } else { R::ZERO };
             let axial = h_squared * stiffness + h * dashpot;
-            matrix.along[slot] = axial - across;
-            matrix.across[slot] = across;
-            for (axis, &n) in direction.iter().enumerate() {
-                matrix.direction[axis][slot] = n;
-                let entry = axial * n * n + across.abs() * (R::ONE - n * n);
-                matrix.diagonal[axis * count + run.first + i] += entry;
-                matrix.diagonal[axis * count + run.first + run.offset + i] += entry;
+            along[i] = axial - across[i];
+            for axis in 0..D {
+                let n = direction[axis];
+                directions[axis][i] = n;
+                entries[axis][i] = axial * n * n + across[i].abs() * (R::ONE - n * n);
+            }
+        }
+        matrix.along[run.slots()].copy_from_slice(&along[..run.len]);
+        matrix.across[run.slots()].copy_from_slice(&across[..run.len]);
+        for axis in 0..D {
+            matrix.direction[axis][run.slots()].copy_from_slice(&directions[axis][..run.len]);
+            for end in [run.first + run.offset, run.first] {
+                let diagonal = &mut matrix.diagonal[axis * count + end..][..run.len];
+                diagonal.iter_mut().zip(&entries[axis]).for_each(|(total, &entry)| *total += entry);
             }
         }
     }
