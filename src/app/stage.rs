@@ -22,7 +22,7 @@ const INSPECTOR_EMS: f32 = 38.0;
 const PLOTS_EMS: f32 = 17.0;
 const LANE_EMS: f32 = 8.0;
 /// Of each frame, for the curves of the reference. An unoptimised build is many times slower at them.
-const REFERENCE_MILLISECONDS: u64 = if cfg!(debug_assertions) { 200 } else { 2 };
+const REFERENCE_MILLISECONDS: u64 = if cfg!(debug_assertions) { 200 } else { 1 };
 
 /// Narrows or widens the time axes about the cursor.
 pub(super) fn zoom_time(session: &Session, factor: f64) -> Action {

@@ -79,6 +79,11 @@ impl Budget {
         Self(Some(Instant::now() + Duration::from_millis(milliseconds)))
     }
 
+    /// This one, cut short where more than so many milliseconds of it are left.
+    pub(crate) fn at_most(self, milliseconds: u64) -> Self {
+        Self(self.0.into_iter().chain(Self::millis(milliseconds).0).min())
+    }
+
     /// `None` if it has no limit.
     pub(crate) fn left(self) -> Option<Duration> {
         self.0.map(|deadline| deadline.saturating_duration_since(Instant::now()))

@@ -1,6 +1,6 @@
 //! Formulas as one list of operations, in which whatever they have in common stands once.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::{Binary, Function, Real, Unary};
 

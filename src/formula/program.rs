@@ -31,9 +31,11 @@ enum Ending {
     None,
     Sqrt,
     Sin,
-    /// `value / other` and `other / value`.
+    /// `value / other` and `other / value`, and the same with a minus before them.
     Over(NodeId),
     Under(NodeId),
+    MinusOver(NodeId),
+    MinusUnder(NodeId),
     Unary(Unary),
     /// With the other operand after the value, or before it.
     Before(Binary, NodeId),
@@ -103,6 +105,8 @@ impl Ending {
             Self::Sin => value.sin(),
             Self::Over(other) => value / register(other),
             Self::Under(other) => register(other) / value,
+            Self::MinusOver(other) => -value / register(other),
+            Self::MinusUnder(other) => -register(other) / value,
             Self::Unary(operator) => operator.of(value),
             Self::Before(operator, other) => binary(operator, value, register(other)),
             Self::After(operator, other) => binary(operator, register(other), value),
@@ -174,6 +178,8 @@ impl Program {
             Work::Unary(operator, _) => Ending::Unary(operator),
             Work::Binary(Binary::Div, [_, other]) if place == 0 => Ending::Over(other),
             Work::Binary(Binary::Div, [other, _]) => Ending::Under(other),
+            Work::MinusQuotient([_, other]) if place == 0 => Ending::MinusOver(other),
+            Work::MinusQuotient([other, _]) => Ending::MinusUnder(other),
             Work::Binary(operator, [_, other]) if place == 0 => Ending::Before(operator, other),
             Work::Binary(operator, [other, _]) => Ending::After(operator, other),
         };

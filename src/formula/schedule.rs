@@ -11,6 +11,8 @@ pub(super) enum Work {
     Sum([[NodeId; 2]; 2]),
     Unary(Unary, NodeId),
     Binary(Binary, [NodeId; 2]),
+    /// `−a/b`, which is how most forces are written.
+    MinusQuotient([NodeId; 2]),
 }
 
 impl Work {
@@ -18,7 +20,7 @@ impl Work {
         match self {
             Self::Sum(products) => products.as_flattened(),
             Self::Unary(_, operand) => std::slice::from_ref(operand),
-            Self::Binary(_, operands) => operands,
+            Self::Binary(_, operands) | Self::MinusQuotient(operands) => operands,
         }
     }
 }
@@ -31,7 +33,7 @@ pub(super) struct Task {
     pub is_passing: bool,
 }
 
-/// The tasks that work out `outputs`, and their number without the products that a sign alone keeps out of a sum.
+/// The tasks that work out `outputs`, and the [`super::Program::cost`] of those. That does not depend on where signs go.
 pub(super) fn schedule(graph: &mut Graph, outputs: &[NodeId]) -> (Vec<Task>, usize) {
     let (tasks, cost) = tasks(graph, outputs);
     (in_chains(&tasks, graph.len()), cost)
@@ -48,7 +50,7 @@ fn tasks(graph: &mut Graph, outputs: &[NodeId]) -> (Vec<Task>, usize) {
     let nothing = [minus_zero, one];
     // From the end, so that a product is known to be part of a later sum before its own turn comes.
     let mut is_merged = vec![false; uses.len()];
-    let (mut tasks, mut kept_out) = (Vec::new(), 0);
+    let (mut tasks, mut extra) = (Vec::new(), 0_isize);
     for &to in needed.iter().rev() {
         if is_merged[to.index()] {
             continue;
@@ -64,7 +66,7 @@ fn tasks(graph: &mut Graph, outputs: &[NodeId]) -> (Vec<Task>, usize) {
                 (true, Some(a), _) => [b, graph.constant(-a)],
                 (true, _, Some(b)) => [a, graph.constant(-b)],
                 (true, None, None) => {
-                    kept_out += 1;
+                    extra += 1;
                     return whole;
                 }
             };
@@ -78,12 +80,20 @@ fn tasks(graph: &mut Graph, outputs: &[NodeId]) -> (Vec<Task>, usize) {
             Operation::Binary(Binary::Mul, a, b) => Work::Sum([[a, b], nothing]),
             Operation::Unary(Unary::Neg, a) => Work::Sum([product(a, true), nothing]),
             Operation::Unary(operator, a) => Work::Unary(operator, a),
+            Operation::Binary(Binary::Div, minus, b)
+                if let (Operation::Unary(Unary::Neg, a), 1) = (graph.operation(minus), uses[minus.index()])
+                    && uses[a.index()] > 1 =>
+            {
+                is_merged[minus.index()] = true;
+                extra -= 1;
+                Work::MinusQuotient([a, b])
+            }
             Operation::Binary(operator, a, b) => Work::Binary(operator, [a, b]),
         };
         tasks.push(Task { work, to, is_passing: uses[to.index()] == 1 });
     }
     tasks.reverse();
-    let cost = tasks.len() - kept_out;
+    let cost = tasks.len().saturating_add_signed(-extra);
     (tasks, cost)
 }
 

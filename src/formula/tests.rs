@@ -152,6 +152,10 @@ fn program_keeps_the_bits<R: Real>(choices: &[(usize, usize, usize)], inputs: [f
             0..=5 => graph.binary([Add, Sub][kind % 2], recent, weighted),
             6 => weighted,
             7..=15 => graph.binary([Add, Sub, Sub, Mul, Mul, Div, Pow, Atan2, Min][kind - 7], first, second),
+            16 => {
+                let minus = graph.unary(Unary::Neg, first);
+                graph.binary(Div, minus, second)
+            }
             _ => graph.unary([Unary::Neg, Unary::Sqrt, Unary::Sin, Unary::Abs][kind % 4], first),
         });
     }
@@ -176,7 +180,7 @@ proptest! {
 
     #[test]
     fn a_program_rounds_each_operation_as_it_would_be_alone(
-        choices in prop::collection::vec((0..20_usize, 0..30_usize, 0..1000_usize), 1..60),
+        choices in prop::collection::vec((0..21_usize, 0..30_usize, 0..1000_usize), 1..60),
         inputs in prop::array::uniform3(prop_oneof![4 => 0.1..3.0, 1 => -3.0..3.0, 1 => Just(0.0), 1 => Just(-0.0)]),
     ) {
         prop_assert!(program_keeps_the_bits::<f64>(&choices, inputs) && program_keeps_the_bits::<f32>(&choices, inputs));

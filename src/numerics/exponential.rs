@@ -8,6 +8,8 @@ use std::cell::Cell;
 use nalgebra::linalg::balancing;
 use nalgebra::{DMatrix, DVector};
 
+use super::vectorised_if_long;
+
 /// The norm of `rate·tick`.
 const TICK_NORM: f64 = 0.25;
 /// The first term that is left out is at most 0.25¹³/13! = 2×10⁻¹⁸, which is below round-off.
@@ -47,6 +49,26 @@ fn squared((matrix, excess): &(DMatrix<f64>, DVector<f64>)) -> (DMatrix<f64>, DV
         next
     });
     (square, excess)
+}
+
+/// Writes a square matrix, given column by column, times `z`. Each sum is in the order of the columns.
+#[inline(always)]
+fn multiply(matrix: &[f64], z: &[f64], out: &mut [f64]) {
+    let size = z.len();
+    out.fill(0.0);
+    // Four columns at a time, so that a sum is read and written a quarter as often.
+    let (fours, rest) = z.as_chunks::<4>();
+    let (first_columns, last_columns) = matrix.split_at(4 * fours.len() * size);
+    for (index, weights) in fours.iter().enumerate() {
+        let column = |place: usize| &first_columns[(4 * index + place) * size..][..size];
+        for (sum, (((a, b), c), d)) in out.iter_mut().zip(column(0).iter().zip(column(1)).zip(column(2)).zip(column(3)))
+        {
+            *sum = *sum + a * weights[0] + b * weights[1] + c * weights[2] + d * weights[3];
+        }
+    }
+    for (index, weight) in rest.iter().enumerate() {
+        out.iter_mut().zip(&last_columns[index * size..]).for_each(|(sum, entry)| *sum += entry * weight);
+    }
 }
 
 impl Exponential {
@@ -98,10 +120,11 @@ impl Exponential {
             z.iter_mut().zip(term).for_each(|(sum, entry)| *sum = *sum * rest + entry);
         }
         for (_, jump) in self.doublings.iter().enumerate().filter(|(bit, _)| ticks >> bit & 1 == 1) {
-            next.fill(0.0);
-            for (column, weight) in jump.as_slice().chunks_exact(size).zip(&*z) {
-                next.iter_mut().zip(column).for_each(|(sum, entry)| *sum += entry * weight);
-            }
+            vectorised_if_long(
+                size,
+                #[inline(always)]
+                || multiply(jump.as_slice(), z, next),
+            );
             std::mem::swap(&mut z, &mut next);
         }
         for ((value, z), scale) in state.iter_mut().zip(&*z).zip(&self.scales) {

@@ -66,7 +66,7 @@ fn of_equations(reference: &Reference, equations: &Equations) -> EnergyScale {
         equations.energy.map(|energy| terms(equations, energy)).unwrap_or_default().into_iter().unzip();
     let routine = Routine::new(&equations.graph, &equations.inputs, &nodes);
     let mut scratch = State::default();
-    let mut largest_terms = reference.sample_times(128).filter_map(|t| {
+    let mut largest_terms = reference.sample_times(128).filter(|_| !nodes.is_empty()).filter_map(|t| {
         let values = routine.values(t, equations.packed(reference.at(t, &mut scratch)?.state));
         Some(values.iter().zip(&factors).map(|(value, factor)| (value * factor).abs()).fold(0.0, f64::max))
     });

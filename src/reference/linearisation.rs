@@ -31,6 +31,10 @@ impl Linearisation {
     /// Whether the matrix is so far from normal that its eigenvalues say little about a step's stability, as for upwind
     /// differences (Trefethen and Embree, Spectra and Pseudospectra, chapter 31).
     pub(super) fn is_sensitive(&self) -> bool {
+        // A symmetric matrix is normal.
+        if self.jacobian == self.jacobian.transpose() {
+            return false;
+        }
         let (radius, size) = (largest(self.eigenvalues.iter().map(|value| value.norm())), self.jacobian.nrows());
         let change =
             |row: usize, column: usize| SENSITIVE[0] * radius * (scattered((1 + row * size + column).pow(2)) - 0.5);

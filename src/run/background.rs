@@ -1,8 +1,10 @@
 //! Takes a slice of steps on another thread, where a single step is too slow for a frame.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::sync::{Arc, LazyLock};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::Simulation;
 use super::marks::Marks;
@@ -16,6 +18,17 @@ type Arrival = Receiver<(Simulation, LaneMarks)>;
 
 /// A drag abandons a slice in every frame. They must not pile up, so there is one at a time.
 static IS_BUSY: AtomicBool = AtomicBool::new(false);
+
+/// Starts work that may outlast a frame. It has threads of its own, since a frame waits for what it gives to the usual
+/// ones, and it leaves a core to the window.
+pub(super) fn spawn(work: impl FnOnce() + Send + 'static) {
+    static POOL: LazyLock<Option<ThreadPool>> =
+        LazyLock::new(|| ThreadPoolBuilder::new().num_threads((rayon::current_num_threads() - 1).max(1)).build().ok());
+    match &*POOL {
+        Some(pool) => pool.spawn(work),
+        None => work(),
+    }
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Background {
@@ -49,7 +62,7 @@ impl Background {
         if self.slice.is_none() && !IS_BUSY.swap(true, Ordering::Acquire) {
             let (sender, receiver) = channel();
             let mut work = (simulation.clone(), marks.iter().map(|_| (Marks::default(), None)).collect::<LaneMarks>());
-            rayon::spawn(move || {
+            spawn(move || {
                 work.0.advance(target, &mut work.1);
                 IS_BUSY.store(false, Ordering::Release);
                 // Nobody may be waiting any more.

@@ -5,7 +5,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::background::Background;
+use super::background::{self, Background};
 use super::checkpoints::Checkpoints;
 use super::recorder::Recorder;
 use super::{FormulaRun, Recording, Setup, Simulation};
@@ -72,7 +72,7 @@ impl Timeline {
             }
             if cfg!(not(target_arch = "wasm32")) && budget.left().is_some() {
                 let setup = Arc::clone(&setup);
-                rayon::spawn(move || setup.measure());
+                background::spawn(move || setup.measure());
             }
             self.arriving = Some(setup);
         }

@@ -36,6 +36,8 @@ pub(crate) struct ErrorRow {
 
 #[derive(Debug)]
 enum Trial {
+    /// With its time step and its lanes. Reading a large scenario again for each takes longer than a frame.
+    Planned(f64, Vec<LaneSpec>),
     Starting(SetupUnderWay),
     Running(Box<ErrorNorms>),
     /// With a row for each lane, the size of the motion and the time that the run ends at.
@@ -55,6 +57,14 @@ pub(crate) struct ErrorTable {
 }
 
 impl Trial {
+    fn start(scenario: &Scenario, dt: f64, lanes: &[LaneSpec]) -> Result<Self> {
+        let run = scenario.with_dt(dt)?;
+        if run.steps() == 0 {
+            return Err(Error::input(tr!(dt_is_longer_than_the_run, dt = number::ascii(dt, 6))));
+        }
+        Ok(Self::Starting(SetupUnderWay::new(run.under(lanes))))
+    }
+
     fn advance(&mut self, norm: Norm, budget: Budget) {
         if let Self::Starting(under_way) = self
             && let Some(setup) = under_way.advance(budget)
@@ -138,13 +148,9 @@ impl ErrorTable {
                 let tolerance = lane.tolerance.filter(|_| varies_tolerances).map(|usual| usual.scaled(factor));
                 LaneSpec { tolerance, ..lane.clone() }
             };
-            let run = scenario.with_dt(dt)?;
-            if run.steps() == 0 {
-                return Err(Error::input(tr!(dt_is_longer_than_the_run, dt = number::ascii(dt, 6))));
-            }
-            Ok(Trial::Starting(SetupUnderWay::new(run.under(&lanes.iter().map(own).collect::<Vec<LaneSpec>>()))))
+            Trial::Planned(dt, lanes.iter().map(own).collect())
         };
-        let trials = sizes.iter().enumerate().map(trial).collect::<Result<Vec<Trial>>>()?;
+        let trials = sizes.iter().enumerate().map(trial).collect();
         let rate = if setup.reference.has_balance() { 0.0 } else { fastest_rate(setup) };
         Ok(Self { scenario, norm, lanes, sizes, trials, rate })
     }
@@ -160,6 +166,14 @@ impl ErrorTable {
 
     /// Works on. True once the table is complete, or has a fault.
     pub(crate) fn advance(&mut self, budget: Budget) -> bool {
+        // All are read before any runs, so that a step that cannot be taken is refused at once.
+        for trial in &mut self.trials {
+            let Trial::Planned(dt, lanes) = trial else { continue };
+            *trial = Trial::start(&self.scenario, *dt, lanes).unwrap_or_else(|fault| Trial::Done(Err(fault)));
+            if budget.is_spent() {
+                return self.is_done();
+            }
+        }
         let (norm, is_wanted) = (self.norm, self.fault().is_none());
         let open = self.trials.iter_mut().filter(|trial| is_wanted && !matches!(trial, Trial::Done(_)));
         budget.share(open, |trial| trial.advance(norm, budget));
@@ -177,7 +191,7 @@ impl ErrorTable {
 
     pub(crate) fn fraction(&self) -> f32 {
         let done = |trial: &Trial| match trial {
-            Trial::Starting(_) => 0.0,
+            Trial::Planned(..) | Trial::Starting(_) => 0.0,
             Trial::Running(norms) => norms.simulation.step() as f64 / norms.simulation.setup().scenario.steps() as f64,
             Trial::Done(_) => 1.0,
         };

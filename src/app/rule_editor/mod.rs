@@ -184,7 +184,7 @@ impl RuleEditor {
             self.card = ReportCard::new(&lane.method).ok();
         }
         let Some(card) = &mut self.card else { return };
-        if !card.advance(Budget::millis(5)) {
+        if !card.advance(Budget::millis(2)) {
             ui.ctx().request_repaint();
         }
         let is_current = self.draft.error.is_none();

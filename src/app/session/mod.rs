@@ -16,9 +16,10 @@ use crate::run::Timeline;
 use crate::scenario::Scenario;
 
 /// Milliseconds from the start of a frame after which no more stepping begins, so that there is time to draw.
-const FRAME_BUDGET: u64 = 5;
-/// Milliseconds of a frame after which no more of the compared runs is begun.
-const COMPARISON_BUDGET: u64 = if cfg!(debug_assertions) { 100 } else { 9 };
+const FRAME_BUDGET: u64 = 4;
+/// Milliseconds more for the runs of a family. A drag changes them all, and they should follow it within a frame or two.
+/// An unoptimised build needs as much for a kept run.
+const FAMILY_BUDGET: u64 = if cfg!(debug_assertions) { 100 } else { 9 };
 /// Milliseconds of a frame that go to the reference.
 pub(crate) const REFERENCE_BUDGET: u64 = 2;
 
@@ -166,7 +167,8 @@ impl Session {
     pub(crate) fn work(&mut self) -> bool {
         self.view.step = Some(self.target);
         let has_more = self.work_on_the_live_run();
-        let budget = Budget::millis(COMPARISON_BUDGET);
+        let has_its_own = self.scenario().is_a_family() || cfg!(debug_assertions);
+        let budget = if has_its_own { Budget::millis(FAMILY_BUDGET) } else { self.frame };
         self.comparison.advance(self.timeline.scenario(), &self.view, budget).is_some() || has_more
     }
 
@@ -177,7 +179,7 @@ impl Session {
         let was_pending = self.timeline.setup().reference.is_pending();
         let can_wait =
             was_pending && self.scenario().is_a_family() && (self.has_changed || !self.comparison.has_all_lanes());
-        let is_solved = !can_wait && self.timeline.solve(Budget::millis(REFERENCE_BUDGET));
+        let is_solved = !can_wait && self.timeline.solve(self.frame.at_most(REFERENCE_BUDGET));
         if was_pending && !is_solved && self.frame.is_spent() && self.catching_up().is_none() {
             return true;
         }

@@ -67,11 +67,15 @@ impl Operand for Symbol<'_> {
     }
 
     fn binary(self, operation: Binary, other: Self) -> Self {
-        let each = |unknown: usize| {
-            let [a, b] = [self, other].map(|side| side.node(unknown));
-            self.builder.borrow_mut().graph.binary(operation, a, b)
+        let nodes = {
+            let GraphBuilder { graph, values } = &mut *self.builder.borrow_mut();
+            let [a, b] = [&values[self.index], &values[other.index]];
+            let part = |nodes: &[NodeId], unknown: usize| nodes[unknown.min(nodes.len() - 1)];
+            (0..a.len().max(b.len()))
+                .map(|unknown| graph.binary(operation, part(a, unknown), part(b, unknown)))
+                .collect()
         };
-        Self::new(self.builder, (0..self.nodes().len().max(other.nodes().len())).map(each).collect())
+        Self::new(self.builder, nodes)
     }
 }
 

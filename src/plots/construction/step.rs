@@ -2,10 +2,11 @@
 
 use super::projection::Projection;
 use crate::analysis::explain::{self, Slope};
+use crate::base::progress::Budget;
 use crate::figure::Point;
 use crate::plots::View;
 use crate::plots::inspection::Inspection;
-use crate::run::{Simulation, Timeline};
+use crate::run::{Setup, Simulation, StepTrace, Timeline};
 use crate::system::{Snapshot, State};
 
 /// The length of a slope's arrow, in steps.
@@ -71,11 +72,18 @@ impl StepsAtTheCursor {
             let simulation = replayed.as_ref().unwrap_or(now);
             let inspected = view.lanes_of_the_step(timeline.scenario());
             let worked = line.map(|rows| explain::lines_done(simulation, &inspected, rows)).unwrap_or_default();
-            let lane = |(lane, earlier): (usize, &Vec<Snapshot>)| {
+            let taken_apart = |lane: usize| {
                 let worked = *worked.get(inspected.iter().position(|&other| other == lane)?).unwrap_or(&None);
-                Some(Step { worked, ..Step::new(simulation, lane, earlier, projection)? })
+                Some((lane, simulation.take_apart(lane)?.0, worked))
             };
-            Self { key, lanes: earlier.iter().enumerate().map(lane).collect() }
+            let traces: Vec<Option<(usize, StepTrace, Option<usize>)>> = (0..earlier.len()).map(taken_apart).collect();
+            // Each lane has its own true solution to find, which for many equations takes milliseconds.
+            let (setup, mut lanes) = (simulation.setup(), Vec::from_iter(earlier.iter().map(|_| None)));
+            Budget::UNLIMITED.share(lanes.iter_mut().zip(traces), |(shown, trace)| {
+                let Some((lane, trace, worked)) = trace else { return };
+                *shown = Step::new(setup, trace, &earlier[lane], projection).map(|step| Step { worked, ..step });
+            });
+            Self { key, lanes }
         })
     }
 }
@@ -97,9 +105,8 @@ fn replay(timeline: &Timeline, step: u64, earlier: &mut [Vec<Snapshot>]) -> Simu
 }
 
 impl Step {
-    fn new(simulation: &Simulation, lane: usize, earlier: &[Snapshot], projection: Projection) -> Option<Self> {
-        let (step, _) = simulation.take_apart(lane)?;
-        let (setup, point) = (simulation.setup(), |at: &Snapshot| projection.point(at.borrowed()));
+    fn new(setup: &Setup, step: StepTrace, earlier: &[Snapshot], projection: Projection) -> Option<Self> {
+        let point = |at: &Snapshot| projection.point(at.borrowed());
         let (t, dt) = (step.before.t, step.after.t - step.before.t);
         let [start, end] = [&step.before, &step.after].map(point);
         start.iter().chain(&end).all(|part| part.is_finite()).then_some(())?;
