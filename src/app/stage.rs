@@ -162,7 +162,8 @@ impl Stage {
 
     fn plots(&mut self, ui: &mut Ui, id: &str, view: &View, shown: &Shown, actions: &mut Actions) {
         let Shown { session, lessons, .. } = *shown;
-        self.curves.patience = Some(REFERENCE_MILLISECONDS);
+        // The picture of a step reads the reference for itself, and needs what is left of a busy frame.
+        self.curves.patience = Some(if view.shows_a_step() && session.is_busy() { 0 } else { REFERENCE_MILLISECONDS });
         let held = self.held_range.take().map(|range| {
             let mut held = view.clone();
             held.zoom(PlotKind::Position, None, Some(range));

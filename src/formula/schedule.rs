@@ -80,6 +80,7 @@ fn tasks(graph: &mut Graph, outputs: &[NodeId]) -> (Vec<Task>, usize) {
             Operation::Binary(Binary::Mul, a, b) => Work::Sum([[a, b], nothing]),
             Operation::Unary(Unary::Neg, a) => Work::Sum([product(a, true), nothing]),
             Operation::Unary(operator, a) => Work::Unary(operator, a),
+            // If nothing else uses `a`, it may be a product, and is better left to merge with its sign.
             Operation::Binary(Binary::Div, minus, b)
                 if let (Operation::Unary(Unary::Neg, a), 1) = (graph.operation(minus), uses[minus.index()])
                     && uses[a.index()] > 1 =>

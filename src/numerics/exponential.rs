@@ -38,12 +38,13 @@ pub(crate) struct Exponential {
 /// The square of a matrix that comes with its diagonal less 1. Beside a fast motion, a slow one changes so little in a
 /// tick that an entry near 1 would keep few digits of that change, and each squaring would double the loss.
 fn squared((matrix, excess): &(DMatrix<f64>, DVector<f64>)) -> (DMatrix<f64>, DVector<f64>) {
-    let mut square = matrix * matrix;
-    let excess = DVector::from_fn(excess.len(), |i, _| {
+    let (mut square, size) = (matrix * matrix, excess.len());
+    let excess = DVector::from_fn(size, |i, _| {
         if excess[i].abs() >= 0.5 {
             return square[(i, i)] - 1.0;
         }
-        let others: f64 = (0..excess.len()).filter(|&k| k != i).map(|k| matrix[(i, k)] * matrix[(k, i)]).sum();
+        let (row, column) = (matrix.as_slice()[i..].iter().step_by(size), &matrix.as_slice()[i * size..][..size]);
+        let others: f64 = row.zip(column).enumerate().filter(|(k, _)| *k != i).map(|(_, (a, b))| a * b).sum();
         let next = excess[i] * (2.0 + excess[i]) + others;
         square[(i, i)] = 1.0 + next;
         next
@@ -97,8 +98,11 @@ impl Exponential {
         let identity = DMatrix::identity(size, size);
         let change = &rate * (2..=TERMS).rev().fold(identity.clone(), |sum, n| &identity + &rate * sum / f64::from(n));
         let first = (identity + &change, change.diagonal());
-        let doublings = std::iter::successors(Some(first), |last| Some(squared(last))).take(count);
-        let doublings = doublings.map(|(matrix, _)| matrix).collect();
+        let mut doublings = vec![first];
+        while let Some(last) = doublings.last().filter(|_| doublings.len() < count) {
+            doublings.push(squared(last));
+        }
+        let doublings = doublings.into_iter().map(|(matrix, _)| matrix).collect();
         Some(Self { scales, tick, series: DMatrix::from_columns(&terms), doublings })
     }
 

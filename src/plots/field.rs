@@ -129,17 +129,18 @@ pub(super) fn panel(context: &mut Context, kind: PlotKind, plane: &Plane, lanes:
         Some(_) => &curves[lane][..recording.count_through(lane, context.now.step())],
         None => &curves[lane][..],
     };
-    let runaways = lanes.iter().filter(|&&lane| {
-        !context.is_of_a_family()
-            && context.curves.character(lane).runaway
-            && zoom.y_range.is_none()
-            && setup.reference.pole().is_none()
-    });
+    let [across, up] = if is_timed {
+        [setup.scenario.system().clock.symbol(), greek::pretty(&plane.names[0])]
+    } else {
+        plane.names.each_ref().map(|name| greek::pretty(name))
+    };
+    let may_zoom_out = !context.is_of_a_family() && zoom.y_range.is_none() && setup.reference.pole().is_none();
+    let live = lanes.iter().filter(|&&lane| context.curves.character(lane).runaway).map(|&lane| shown(lane));
+    let kept = context.comparison.into_iter().flat_map(|runs| runs.kept_runaways(kind, [&across, &up], lanes));
+    let runaways = live.chain(kept).filter(|_| may_zoom_out);
     let reach = (high - low) * if is_overlaid { OVERLAY_ZOOM } else { LANE_ZOOM } / 2.0;
     let middle = low.midpoint(high);
-    for point in
-        runaways.flat_map(|&lane| shown(lane)).map(|&point| DVec2::from(point)).filter(|point| point.is_finite())
-    {
+    for point in runaways.flatten().map(|&point| DVec2::from(point)).filter(|point| point.is_finite()) {
         if point == point.clamp(middle - reach, middle + reach) && point != point.clamp(shared[0], shared[1]) {
             let beyond = middle + 1.1 * (point - middle);
             [low, high] = [low.min(beyond), high.max(beyond)];
@@ -149,11 +150,6 @@ pub(super) fn panel(context: &mut Context, kind: PlotKind, plane: &Plane, lanes:
     [low.x, high.x] =
         if is_timed { context.view.time.unwrap_or(context.times) } else { zoom.x_range.unwrap_or([low.x, high.x]) };
     [low.y, high.y] = zoom.y_range.unwrap_or([low.y, high.y]);
-    let [across, up] = if is_timed {
-        [setup.scenario.system().clock.symbol(), greek::pretty(&plane.names[0])]
-    } else {
-        plane.names.each_ref().map(|name| greek::pretty(name))
-    };
     let mut panel = Panel::new(Axis::new(across).range(low.x, high.x), Axis::new(up).range(low.y, high.y));
 
     panel.zoomed_out = zoomed_out;

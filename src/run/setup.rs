@@ -106,10 +106,19 @@ impl Setup {
             .map(|reach| self.reach.set(reach.clone()));
     }
 
-    /// Works out now what the first plot would ask for, so that it counts against a frame's budget.
-    pub(crate) fn prepare_for_plots(&self) {
-        self.reference.highest_frequency();
+    /// Starts on what the first plot will ask for. That of a small system another core finds while the frame goes on.
+    /// That of a large one is found now, so that it counts against the frame's budget.
+    pub(crate) fn prepare_for_plots(self: &Arc<Self>) {
         self.reference.scale();
+        if cfg!(target_arch = "wasm32") || !self.is_cheap() {
+            self.reference.highest_frequency();
+            return;
+        }
+        let setup = Arc::clone(self);
+        rayon::spawn(move || {
+            setup.reference.highest_frequency();
+            setup.reference.range();
+        });
     }
 
     /// Finds the scale of the drift and the frame of the scenes, each of which takes a pass over the whole reference.

@@ -22,6 +22,7 @@ use self::curves::{Plotting, RunCurves};
 use super::{Family, Medium, PlotKind, View, field};
 use crate::base::i18n::Lang;
 use crate::base::progress::Budget;
+use crate::figure::Point;
 use crate::run::{Setup, SetupUnderWay};
 use crate::scenario::{Scenario, Variation};
 
@@ -202,6 +203,18 @@ impl Comparison {
     /// The corners of what the other runs cover of a plane with a field.
     pub(super) fn extents(&self) -> impl Iterator<Item = glam::DVec2> {
         self.plotted().filter_map(|(_, curves)| curves.extent).flatten()
+    }
+
+    /// The kept curves of these lanes that have run away, in a row with these labels of x and y.
+    pub(super) fn kept_runaways(&self, kind: PlotKind, labels: [&String; 2], lanes: &[usize]) -> Vec<&[Point]> {
+        let mut found = Vec::new();
+        for (_, run) in self.plotted().filter(|(member, _)| member.kept.is_some()) {
+            let rows = run.rows.iter().filter(|row| row.kind == kind && row.labels.each_ref() == labels);
+            let is_wanted = |lane: usize| lanes.contains(&lane) && run.runaways.get(lane) == Some(&true);
+            let curves = rows.flat_map(|row| &row.curves).filter(|curve| curve.lane.is_some_and(is_wanted));
+            found.extend(curves.map(|curve| &curve.series.points[..]));
+        }
+        found
     }
 
     /// When the last of the runs ends, if there are any.

@@ -255,3 +255,15 @@ fn a_phase_portrait_draws_each_closed_reference_once_and_a_close_spiral_to_its_e
     // Each lap is 1 % smaller than the last, which is about the width of a line.
     assert!(references(0.02).iter().all(|path| laps(path) >= 9));
 }
+
+#[test]
+fn a_phase_plane_that_zooms_out_for_a_lane_holds_its_kept_run_too() {
+    let pendulum =
+        "equations = \"theta'' = -9.81 sin(theta); theta(0) = 2.5\" | methods = 'explicit-euler, rk4' | duration = 4";
+    let runs = scenario(&format!("{pendulum} | dt = 0.05 | [[kept]] | dt = 0.1"));
+    let panel = panel(&runs, &View { rows: vec![PlotKind::Scene], overlay: Some(false), ..still(PlotKind::Lanes) });
+    let furthest = panel.series().flat_map(|series| series.points.iter()).map(|[theta, _]| *theta).fold(0.0, f64::min);
+    // Explicit Euler, worked out apart from springlab, ends at −18.15 with dt = 0.1 and at −14.56 with dt = 0.05.
+    assert!((furthest + 18.15).abs() < 0.005, "{furthest}");
+    assert!(panel.zoomed_out && panel.x.min.is_some_and(|low| low < furthest), "{:?}", panel.x.min);
+}

@@ -17,6 +17,8 @@ const NUDGE: f64 = 4.0;
 const MARGIN: f64 = 4.0;
 /// The multiplications that the samples of a large system may take.
 const WORK_OF_SAMPLES: usize = 2_000_000;
+/// From so many numbers on, a twin takes longer than waking another thread for it.
+const LARGE: usize = 32;
 
 /// By twin, then by number of the state.
 pub(super) type Offsets = [Vec<f64>; TICKS.len()];
@@ -36,25 +38,38 @@ pub(super) fn solve(linear: &Linear, span: TimeSpan, forms: &mut ClosedForms) ->
     let Linear { rate, first, numbers, positions, most_doublings } = linear;
     let solution = Exponential::new(rate.clone(), first.clone(), span.length(), 1.0, &mut forms.work)
         .filter(|solution| solution.doublings() <= *most_doublings)?;
-    let mut twins = Vec::new();
-    for (twin, (tick, offsets)) in TICKS.into_iter().zip(&forms.offsets).enumerate() {
+    let most = (WORK_OF_SAMPLES / (first.len().pow(2) * solution.doublings())).clamp(SAMPLES / 4, SAMPLES);
+    let count = (most as f64 * span.length() / forms.accuracy.span.length()).ceil().max(1.0) as usize;
+    // Uneven gaps never fall in with a period.
+    let times =
+        || (1..=count).map(|sample| span.length() * (sample as f64 - 0.5 * scattered(count - sample)) / count as f64);
+    // Its state at each of those times, and the work that it has taken.
+    let twin = |twin: usize| {
+        let offsets = &forms.offsets[twin];
         let nudged = first.map_with_location(|place, _, value| {
             let nudge = NUDGE * f64::EPSILON * (2.0 * scattered((1 + place) * (1 + twin)) - 1.0);
             value * (1.0 + nudge) + offsets.get(place).filter(|_| offsets.len() == *numbers).unwrap_or(&0.0)
         });
-        twins.push(Exponential::new(rate.clone(), nudged, span.length(), tick, &mut forms.work)?);
+        let (mut left, mut states) = (forms.work, vec![0.0; count * numbers]);
+        let own = Exponential::new(rate.clone(), nudged, span.length(), TICKS[twin], &mut left)?;
+        times()
+            .enumerate()
+            .for_each(|(sample, elapsed)| own.write(elapsed, &mut states[sample * numbers..][..*numbers]));
+        Some((states, forms.work - left))
+    };
+    let both = if first.len() < LARGE { (twin(0), twin(1)) } else { rayon::join(|| twin(0), || twin(1)) };
+    let mut twins = Vec::new();
+    for twin in <[_; 2]>::from(both) {
+        let (states, work) = twin?;
+        forms.work = forms.work.checked_sub(work)?;
+        twins.push(states);
     }
-    let most = (WORK_OF_SAMPLES / (first.len().pow(2) * solution.doublings())).clamp(SAMPLES / 4, SAMPLES);
-    let count = (most as f64 * span.length() / forms.accuracy.span.length()).ceil().max(1.0) as usize;
     let mut z = vec![0.0; *numbers];
-    for sample in 1..=count {
-        // Uneven gaps never fall in with a period.
-        let elapsed = span.length() * (sample as f64 - 0.5 * scattered(count - sample)) / count as f64;
+    for (sample, elapsed) in times().enumerate() {
         solution.write(elapsed, &mut z);
-        for (twin, offsets) in twins.iter().zip(&mut forms.offsets) {
-            offsets.resize(*numbers, 0.0);
-            twin.write(elapsed, offsets);
-            offsets.iter_mut().zip(&z).for_each(|(offset, value)| *offset -= value);
+        for (states, offsets) in twins.iter().zip(&mut forms.offsets) {
+            offsets.clear();
+            offsets.extend(states[sample * numbers..].iter().zip(&z).map(|(own, value)| own - value));
         }
         let estimates = positions.iter().enumerate().map(|(place, &entry)| {
             let error = forms.offsets.iter().map(|offsets| offsets[place].abs()).fold(0.0, worse);
