@@ -146,7 +146,7 @@ impl TopBar<'_> {
 }
 
 /// Whether a plot has something to say about this scenario. A lesson or a command may still ask for one that has not.
-fn suits(kind: PlotKind, setup: &Setup) -> bool {
+pub(super) fn suits(kind: PlotKind, setup: &Setup) -> bool {
     let (scenario, system) = (&setup.scenario, setup.scenario.system());
     let has_a_point = match kind {
         // Without an energy, drift shows the error, which has a switch of its own.

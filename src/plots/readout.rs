@@ -162,14 +162,20 @@ pub(super) fn readout(context: &Context, row: Option<PlotKind>, lane: usize) -> 
     let is_drawn =
         context.timeline.scenario().system().has_drawing && context.view.shown_rows().contains(&PlotKind::Scene);
     let (has_stopped, planned) = (ending.is_some(), planned.filter(|_| !is_drawn));
-    let trouble = match ending {
+    let is_frozen = is_frozen(context, lane);
+    let mut trouble = match ending {
         Some(ending) => ending,
-        None if is_frozen(context, lane) => tr!(frozen).to_owned(),
+        None if is_frozen => tr!(frozen).to_owned(),
         None => context.curves.theory.trouble(lane, growth, context.timeline.scenario()).to_owned(),
     };
     let kind = row.unwrap_or(PlotKind::Drift);
     let (mut values, widest) = values(context, kind, lane);
-    let trend = trend(context, kind, lane, !trouble.is_empty());
+    // A frozen lane keeps its energy, however far that ends above the true one.
+    let trend = trend(context, kind, lane, !trouble.is_empty()).filter(|_| !is_frozen);
+    // Under "loses energy", a position that runs away would be read as an energy that does.
+    if trend == Some(Trend::Loses) && trouble == tr!(runs_away) {
+        trouble.clear();
+    }
     let verdict = trend.map(|trend| trend.words(row.is_some())).or(planned).unwrap_or_default();
     for [value, _] in values.iter_mut().filter(|_| context.rows[lane].never_moved()) {
         *value = "–".to_owned();

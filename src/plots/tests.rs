@@ -64,6 +64,18 @@ proptest::proptest! {
 }
 
 #[test]
+fn the_words_under_a_lane_do_not_contradict_one_another() {
+    let words = |scenario: Scenario| {
+        let figure = drawn(&scenario, &View::opening(&scenario));
+        let readout = figure.columns[1].readout.clone().unwrap();
+        [readout.verdict, readout.trouble]
+    };
+    let frozen = builtin("oscillator").with("dt", "1/60").unwrap().with("damping", "60").unwrap();
+    assert_eq!(words(frozen), ["", "frozen: it does not move"]);
+    assert_eq!(words(builtin("double-pendulum")), ["loses energy", ""]);
+}
+
+#[test]
 fn drift_takes_the_place_of_a_ratio_that_has_no_meaning() {
     for (name, has_a_ratio) in [("oscillator", true), ("driven", false), ("free-fall", false), ("pendulum", false)] {
         assert_eq!(View::opening(&builtin(name)).rows.contains(&PlotKind::EnergyRatio), has_a_ratio, "{name}");

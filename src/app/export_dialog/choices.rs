@@ -5,6 +5,7 @@ use egui::{CollapsingHeader, ComboBox, Grid, Id, RichText, Ui};
 use super::ExportDialog;
 use crate::app::actions::{Action, Actions};
 use crate::app::field::{self, live_text, typed_field};
+use crate::app::plots_menu;
 use crate::app::session::Session;
 use crate::base::i18n::tr;
 use crate::base::text::number;
@@ -49,7 +50,11 @@ impl ExportDialog {
         Grid::new("common").num_columns(2).show(ui, |ui| {
             let system = session.scenario().system();
             let own = Some(view.kind).filter(|kind| PlotKind::offered().all(|offered| offered != *kind));
-            let kinds = PlotKind::offered().chain(own).map(|kind| (Some(kind), kind.title_for(system)));
+            let is_listed = |&kind: &PlotKind| {
+                Some(kind) == self.kind || kind == view.kind || plots_menu::suits(kind, session.timeline().setup())
+            };
+            let kinds =
+                PlotKind::offered().filter(is_listed).chain(own).map(|kind| (Some(kind), kind.title_for(system)));
             // Any other choice leaves out the read-outs and the hints.
             let before = self.kind.or((!view.hints).then_some(view.kind));
             let mut chosen = before;

@@ -42,6 +42,15 @@ fn the_file_has_its_own_type_and_no_read_outs_unless_it_is_as_on_screen() {
 }
 
 #[test]
+fn equations_without_an_energy_list_their_error_once() {
+    let mut window = Window::with("a.toml", "dt = 0.1\nsteps = 9\nequations = \"y' = -y; y(0) = 1\"");
+    window.click("Export…");
+    window.0.get(egui_kittest::kittest::By::new().role(egui::Role::ComboBox).label("Plot")).click();
+    window.settle();
+    assert_eq!(window.0.query_all_by_label("Error").count(), 1);
+}
+
+#[test]
 fn a_range_that_is_typed_without_enter_is_in_the_file() {
     let folder = tempfile::tempdir().unwrap();
     let mut window = Window::new();
