@@ -53,26 +53,3 @@ fn no_constant_is_blamed_on_the_strength_of_one_row() {
     let outcome = desk.run("check oscillator a.csv");
     assert!(outcome.code == 1 && !outcome.out.contains("a wrong"), "{}", outcome.out);
 }
-
-#[test]
-fn the_manual_shows_what_check_and_mark_print() {
-    let desk = Desk::new();
-    std::fs::create_dir(desk.path("hand-ins")).unwrap();
-    let sessions = include_str!("../../docs/homework.md").split("```console").skip(1);
-    let entries = sessions.flat_map(|session| session.split("```").next().unwrap().split("\n$ ").skip(1));
-    let mut commands = 0;
-    for (command, shown) in entries.map(|entry| entry.split_once('\n').unwrap()) {
-        if let Some(name) = command.strip_prefix("cat ") {
-            desk.write(name, shown);
-        } else {
-            let outcome = desk.run(command.strip_prefix("springlab ").unwrap());
-            let mut printed: Vec<&str> = outcome.out.lines().chain(outcome.err.lines()).collect();
-            let mut shown: Vec<&str> = shown.lines().collect();
-            // A terminal shows standard error among the rest.
-            [&mut printed, &mut shown].into_iter().for_each(|lines| lines.sort_unstable());
-            assert_eq!(printed, shown);
-            commands += 1;
-        }
-    }
-    assert_eq!(commands, 3);
-}

@@ -10,6 +10,7 @@ mod figures;
 mod language;
 mod lessons;
 mod limits;
+mod manual;
 mod mark;
 mod out;
 mod plot;

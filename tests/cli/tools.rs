@@ -20,13 +20,13 @@ fn is_there(tool: &str, is_found: bool) -> bool {
     is_found
 }
 
-fn has_tex() -> bool {
+pub(crate) fn has_tex() -> bool {
     is_there("pgfplots", succeeds("kpsewhich", &["pgfplots.sty"]))
         && is_there("poppler", succeeds("pdftotext", &["-v"]))
 }
 
 /// The system's own comes first, since its matplotlib is the oldest that people are likely to have.
-fn python() -> Option<&'static str> {
+pub(crate) fn python() -> Option<&'static str> {
     let found =
         ["/usr/bin/python3", "python3"].into_iter().find(|python| succeeds(python, &["-c", "import matplotlib"]));
     is_there("matplotlib", found.is_some()).then_some(found)?
@@ -174,17 +174,13 @@ fn the_script_of_every_kind_runs() {
     }
 }
 
-/// The `plot` commands in the shell blocks of the README and the manual, as their words after `springlab`.
+/// The commands of the manual that draw a built-in scenario or typed equations, as their words after `springlab`.
 fn plot_commands_of_the_manual() -> Vec<Vec<String>> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let pages =
-        root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path()).chain([root.join("README.md")]);
-    let mut commands = BTreeSet::new();
-    for page in pages.filter(|page| page.extension().is_some_and(|extension| extension == "md")) {
-        let text = std::fs::read_to_string(page).unwrap().replace("\\\n", "");
-        let lines = text.lines().filter_map(|line| line.strip_prefix("springlab "));
-        commands.extend(lines.filter(|line| line.starts_with("plot ")).map(|line| shlex::split(line).unwrap()));
-    }
+    let lines = crate::manual::commands().into_iter().filter(|line| line.starts_with("springlab plot "));
+    let commands: BTreeSet<Vec<String>> = lines
+        .map(|line| shlex::split(&line).unwrap().split_off(1))
+        .filter(|words| words.iter().any(|word| word == "--out") && !words[1].contains('.'))
+        .collect();
     assert!(commands.len() >= 20, "{commands:?}");
     commands.into_iter().collect()
 }
