@@ -1,4 +1,4 @@
-// Prints the browser figures of docs/performance.md.
+// Prints the size of the download, and the median time to the first frame in headless Chromium with a new profile.
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";

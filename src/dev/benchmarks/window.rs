@@ -133,7 +133,8 @@ pub(super) fn slider(_: &Path) -> Result<()> {
 }
 
 pub(super) fn seek(_: &Path) -> Result<()> {
-    // The default scenario decays into subnormal numbers, which processors are slow at.
+    // The default scenario decays into subnormal numbers, which processors are slow at. Flushing them to zero would change
+    // the result.
     for name in ["undamped", "oscillator"] {
         forget_peak_memory();
         let mut timeline = Timeline::new(&builtin(name, &[("steps", "1e7")])?);

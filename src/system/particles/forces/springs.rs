@@ -102,6 +102,7 @@ fn add_runs<R: Real, const D: usize, const DASHPOTS: bool, const N: usize>(
                 pulls[axis][i] = tension * direction[axis];
             }
         }
+        // Adding each pull in the loop above would gain little, unless the order of the sums and so the last bits changed.
         run.scatter(pulls, out);
     }
 }
