@@ -247,7 +247,10 @@ if (!IS_FIREFOX) {
     const tab = await Tab.open(browser, page.href);
     const frame = tab.page.frameLocator("iframe");
     await tab.shows(/Free fall/, frame);
+    [tab.foreignFrame] = tab.page.mainFrame().childFrames();
+    await tab.frames();
     await tab.page.mouse.click(600, 20);
+    await tab.frames();
     await tab.exportButton("Copy image");
     assert.doesNotMatch(await tab.shows(/Copied|did not allow copying/, frame), /Copied/);
     tab.expectFault(/[Pp]ermissions policy/);

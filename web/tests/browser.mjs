@@ -71,6 +71,8 @@ export async function serve() {
 export class Tab {
   requests = [];
   faults = [];
+  /** The frame that the app is in, if it is of another origin, and so draws at its own pace. @type {import("playwright-core").Frame | undefined} */
+  foreignFrame;
 
   static async open(browser, address, options = {}) {
     return Tab.#inside(await browser.newContext({ viewport: { width: 1024, height: 768 }, locale: "en", ...options }), address);
@@ -118,7 +120,7 @@ export class Tab {
   }
 
   async frames() {
-    for (let count = 0; count < 3; count++) await this.page.evaluate(() => new Promise(requestAnimationFrame));
+    for (let count = 0; count < 3; count++) await (this.foreignFrame ?? this.page.mainFrame()).evaluate(() => new Promise(requestAnimationFrame));
   }
 
   async press(...keys) {
