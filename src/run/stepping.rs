@@ -152,9 +152,6 @@ impl LaneState {
         dt: f64,
     ) -> Result<(), Failure> {
         let Stepping { setup, spec, scratch } = stepping;
-        if let Some(start) = start {
-            self.copy_all_but_numbers_from(start);
-        }
         let exact = start.unwrap_or(self).exact_start(setup, spec, t, dt)?;
         match spec.precision {
             Precision::F64 => self.step_with(start, &mut scratch.wide, setup, spec, [t, dt])?,
@@ -174,8 +171,12 @@ impl LaneState {
         spec: &LaneSpec,
         [t, dt]: [f64; 2],
     ) -> Result<(), Failure> {
+        match start {
+            Some(start) if matches!(start.dynamics, Dynamics::Equations(_)) => self.copy_all_but_numbers_from(start),
+            Some(start) => self.copy_from(start),
+            None => {}
+        }
         let Dynamics::Equations(system) = &self.dynamics else {
-            start.into_iter().for_each(|start| self.copy_from(start));
             return self.step_particles(setup, spec, &mut tools.arrays, t, dt);
         };
         let Self { state, memory, .. } = start.unwrap_or(self);

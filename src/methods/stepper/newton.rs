@@ -163,13 +163,14 @@ impl<R: Real> Newton<R> {
     /// Solves `matrix·correction = residual` to a relative `accuracy`.
     fn find_correction(&mut self, world: &World, accuracy: f64) {
         let Self { matrix, residual, correction, inner, rough, .. } = self;
-        let may_be_rough =
-            residual.len() >= LARGE && R::EPSILON < f32::EPSILON.into() && accuracy > f32::EPSILON.into();
-        let stiffest = largest_of(&matrix.diagonal);
-        let size = largest_of(residual);
-        if !(may_be_rough && size.is_normal() && world.masses().iter().all(|mass| stiffest <= MOST_STIFFENING * mass)) {
+        let is_worth_it = residual.len() >= LARGE && R::EPSILON < f32::EPSILON.into() && accuracy > f32::EPSILON.into();
+        let scales = is_worth_it.then(|| [largest_of(&matrix.diagonal), largest_of(residual)]);
+        let is_safe = |&[stiffest, size]: &[f64; 2]| {
+            size.is_normal() && world.masses().iter().all(|mass| stiffest <= MOST_STIFFENING * mass)
+        };
+        let Some([stiffest, size]) = scales.filter(is_safe) else {
             return solve_linear(world, matrix, residual, accuracy, inner, correction);
-        }
+        };
         rough.matrix.copy_scaled(matrix, stiffest.recip());
         convert(&mut rough.residual, residual, size.recip());
         rough.correction.resize(residual.len(), 0.0);

@@ -49,7 +49,25 @@ pub(super) struct SpringTable {
     pub most_parts: usize,
 }
 
+/// What every loop over the springs of a run reads of them.
+pub(super) struct Columns<'a> {
+    pub stiffness: &'a [f64],
+    pub rest: &'a [f64],
+    pub dashpot: &'a [f64],
+    pub sign: &'a [f64],
+}
+
 impl SpringTable {
+    #[inline(always)]
+    pub(super) fn columns(&self, run: &SpringRun) -> Columns<'_> {
+        Columns {
+            stiffness: run.part(&self.stiffness),
+            rest: run.part(&self.rest),
+            dashpot: run.part(&self.dashpot),
+            sign: run.part(&self.sign),
+        }
+    }
+
     pub(super) fn new(springs: &[Spring]) -> Self {
         let key = |index: &usize| {
             let [a, b] = springs[*index].ends;

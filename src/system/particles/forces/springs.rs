@@ -7,7 +7,9 @@ use super::{Description, Force, ForceLook, Gives, Law, LinearPart};
 use crate::base::i18n::tr;
 use crate::formula::Real;
 use crate::numerics::sum_of;
-use crate::system::particles::spring_table::{Pulls, RUN, SHORT_RUN, direction, dot, geometry, length, specialised};
+use crate::system::particles::spring_table::{
+    Columns, Pulls, RUN, SHORT_RUN, direction, dot, geometry, length, specialised,
+};
 use crate::system::{Jacobian, Model, State, Totals, World};
 
 pub(crate) struct Springs;
@@ -74,10 +76,7 @@ fn add_runs<R: Real, const D: usize, const DASHPOTS: bool, const N: usize>(
         let Some(run) = run.reaching(out.particles()) else { continue };
         let x = run.ends::<R, D>(x);
         let v = run.ends::<R, D>(v);
-        let stiffness = run.part(&table.stiffness);
-        let rest = run.part(&table.rest);
-        let dashpot = run.part(&table.dashpot);
-        let sign = run.part(&table.sign);
+        let Columns { stiffness, rest, dashpot, sign } = table.columns(&run);
         let intact = if world.has_broken_springs { run.part(&world.intact) } else { &ALL_INTACT[..run.len] };
         // The square roots and the divisions have a loop each. In one, the processor would wait for both in turn.
         for i in 0..run.len.min(N) {
@@ -115,6 +114,23 @@ fn add_blocks<R: Real, const D: usize, const DASHPOTS: bool>(
     v: &[R],
     step: Option<R>,
 ) {
+    match world.table.longest_run {
+        // In the browser a second copy of this loop is not worth its download.
+        ..=SHORT_RUN if cfg!(not(target_arch = "wasm32")) => {
+            add_blocks_of_runs::<R, D, DASHPOTS, SHORT_RUN>(world, matrix, x, v, step)
+        }
+        _ => add_blocks_of_runs::<R, D, DASHPOTS, RUN>(world, matrix, x, v, step),
+    }
+}
+
+#[inline(always)]
+fn add_blocks_of_runs<R: Real, const D: usize, const DASHPOTS: bool, const N: usize>(
+    world: &World,
+    matrix: &mut Jacobian<R>,
+    x: &[R],
+    v: &[R],
+    step: Option<R>,
+) {
     let table = &*world.table;
     let count = world.count();
     let (h, h_squared) = step.map_or((R::ZERO, R::ONE), |h| (h, h * matrix.reach));
@@ -122,18 +138,15 @@ fn add_blocks<R: Real, const D: usize, const DASHPOTS: bool>(
         column.resize(table.rest.len(), R::ZERO);
     }
     // Worked out on the stack, where the compiler can see that they overlap nothing, and so uses vector instructions.
-    let Pulls([along, across]) = &mut Pulls([[R::ZERO; RUN]; 2]);
-    let Pulls(directions) = &mut Pulls([[R::ZERO; RUN]; D]);
-    let Pulls(entries) = &mut Pulls([[R::ZERO; RUN]; D]);
+    let Pulls([along, across]) = &mut Pulls([[R::ZERO; N]; 2]);
+    let Pulls(directions) = &mut Pulls([[R::ZERO; N]; D]);
+    let Pulls(entries) = &mut Pulls([[R::ZERO; N]; D]);
     for run in &table.runs {
         let x = run.ends::<R, D>(x);
         let v = run.ends::<R, D>(v);
-        let stiffness = run.part(&table.stiffness);
-        let rest = run.part(&table.rest);
-        let dashpot = run.part(&table.dashpot);
-        let sign = run.part(&table.sign);
+        let Columns { stiffness, rest, dashpot, sign } = table.columns(run);
         let intact = run.part(&world.intact);
-        for i in 0..run.len.min(RUN) {
+        for i in 0..run.len.min(N) {
             let (length, direction) = geometry(x.difference(i), sign[i]);
             let stiffness = R::of(stiffness[i] * intact[i]);
             let dashpot = R::of(dashpot[i] * intact[i]);
@@ -190,12 +203,9 @@ fn survey<R: Real, const D: usize, const DASHPOTS: bool>(world: &World, x: &[R],
     for run in &table.runs {
         let x = run.ends::<R, D>(x);
         let v = run.ends::<R, D>(v);
-        let stiffness = run.part(&table.stiffness);
-        let rest = run.part(&table.rest);
-        let dashpot = run.part(&table.dashpot);
+        let Columns { stiffness, rest, dashpot, sign } = table.columns(run);
         let longest = run.part(&table.longest);
         let shortest = run.part(&table.shortest);
-        let sign = run.part(&table.sign);
         let intact = run.part(&world.intact);
         for i in 0..run.len.min(RUN) {
             let (length, direction) = geometry(x.difference(i), sign[i]);
