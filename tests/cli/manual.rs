@@ -65,7 +65,10 @@ fn examples(page: &str) -> Vec<Example> {
         let text = text_until(&events[index..], |tag| *tag == TagEnd::CodeBlock);
         match fence.split_whitespace().collect::<Vec<&str>>()[..] {
             [_, name] => examples.push(Example::File { name: name.to_owned(), text }),
-            ["toml"] => examples.push(Example::File { name: "shown.toml".to_owned(), text }),
+            ["toml"] => examples.extend([
+                Example::File { name: "shown.toml".to_owned(), text },
+                succeeding("springlab run shown.toml"),
+            ]),
             ["equations"] => examples
                 .push(succeeding(&shlex::try_join(["springlab", "run", "--dt", "0.1", "--equations", &text]).unwrap())),
             ["sh"] => examples.extend(text.replace("\\\n", "").lines().map(succeeding)),
@@ -76,9 +79,6 @@ fn examples(page: &str) -> Vec<Example> {
                 }
             }
             _ => {}
-        }
-        if &**fence == "toml" {
-            examples.push(succeeding("springlab run shown.toml"));
         }
     }
     examples

@@ -9,6 +9,7 @@ use super::{middle, percentile, report};
 use crate::app::App;
 use crate::base::error::Result;
 use crate::document::Experiment;
+use crate::numerics::largest;
 use crate::plots::PlotKind;
 use crate::scenario::BUILTINS;
 
@@ -96,10 +97,10 @@ pub(super) fn drags(_: &Path) -> Result<()> {
             let mut window = TimedWindow::new(Experiment::open(builtin.name.as_ref())?, |app| app.open_panel(panel));
             for (name, track) in window.sliders() {
                 let times = window.drag(track);
-                let slowest = percentile(times.clone(), 100);
+                let slowest = largest(&times);
                 // The second pass only tells a slow frame from a pause of the machine. The first is the one that counts.
                 if slowest > SLOW {
-                    let again = percentile(window.drag(track), 100);
+                    let again = largest(window.drag(track));
                     repeating += u32::from(again > SLOW);
                     report(
                         &format!("  {panel}, {name} of `{}`", builtin.name),
@@ -121,7 +122,7 @@ pub(super) fn drags(_: &Path) -> Result<()> {
         for limit in [QUICK, SLOW] {
             report(&format!("  over {limit} ms"), times.iter().filter(|&&time| time > limit).count() as f64, "frames");
         }
-        report("  the slowest", percentile(times, 100), "ms");
+        report("  the slowest", largest(times), "ms");
     }
     report(&format!("drags with a frame over {SLOW} ms in both passes"), repeating.into(), "");
     Ok(())

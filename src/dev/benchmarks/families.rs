@@ -10,6 +10,7 @@ use super::{builtin, execute, forget_peak_memory, median, middle, peak_memory, r
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::document::{Experiment, FigureSettings, export};
+use crate::numerics::largest;
 use crate::plots::View;
 use crate::scenario::Scenario;
 
@@ -41,16 +42,15 @@ fn slider() -> Result<()> {
     while window.app.comparison().fraction().is_some() {
         window.frame(Vec::new());
     }
-    let slowest = |times: &[f64]| times.iter().copied().fold(0.0, f64::max);
-    report(&format!("25 pendulums, four lanes, 1,000 steps: the slowest of {MOVES} redraws"), slowest(&redraws), "ms");
+    report(&format!("25 pendulums, four lanes, 1,000 steps: the slowest of {MOVES} redraws"), largest(&redraws), "ms");
     report("the median redraw", middle(redraws), "ms");
-    report(&format!("the slowest of their {} frames", frames.len()), slowest(&frames), "ms");
+    report(&format!("the slowest of their {} frames", frames.len()), largest(&frames), "ms");
     report(
         &format!("the references follow in {} frames, which take", window.times.len()),
         window.times.iter().sum(),
         "ms",
     );
-    report("the slowest of those", slowest(&window.times), "ms");
+    report("the slowest of those", largest(&window.times), "ms");
     Ok(())
 }
 

@@ -67,10 +67,10 @@ fn middle(values: Vec<f64>) -> f64 {
     percentile(values, 50)
 }
 
-/// The least of some numbers that more than `percent` in 100 of them are within, or else the largest.
+/// The least of some numbers that more than `percent` in 100 of them are within.
 fn percentile(mut values: Vec<f64>, percent: usize) -> f64 {
     values.sort_by(f64::total_cmp);
-    values.get(values.len() * percent / 100).or(values.last()).copied().unwrap_or(f64::NAN)
+    values.get(values.len() * percent / 100).copied().unwrap_or(f64::NAN)
 }
 
 fn report(what: &str, value: f64, unit: &str) {

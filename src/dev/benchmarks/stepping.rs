@@ -5,9 +5,10 @@ use std::process::Command;
 
 use super::peers::PlainCloth;
 use super::race::{Contender, Lap, Race};
-use super::{builtin, execute, median, middle, percentile, printed_by, report};
+use super::{builtin, execute, median, middle, printed_by, report};
 use crate::base::error::{Error, Result};
 use crate::base::progress::Budget;
+use crate::numerics::largest;
 use crate::run::{Setup, Simulation, Timeline};
 use crate::scenario::Scenario;
 
@@ -103,7 +104,7 @@ pub(super) fn implicit(_: &Path) -> Result<()> {
     let mean = times.iter().sum::<f64>() / times.len() as f64;
     report(&format!("a step of 64×64 cloth, with {evaluations} force evaluations: the mean"), mean, "ms");
     report("  the median", middle(times.clone()), "ms");
-    report(&format!("  the slowest of {}", times.len()), percentile(times, 100), "ms");
+    report(&format!("  the slowest of {}", times.len()), largest(times), "ms");
     report(
         "one sparse Cholesky factorisation by faer",
         PlainCloth::of(model(&scenario)?).factorisation(scenario.dt())?,

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 
 use super::expression::{Deferred, Evaluator, Handle, Node};
 use super::newton::Newton;
-use super::{MEMORY_SLOTS, Next, Slots, Start, StateOf, StateVector, Stepper, Val, Value, stages};
+use super::{MEMORY_SLOTS, Next, Slots, Start, StateOf, StateVector, Stepper, Val, Value, slots_in, stages};
 use crate::formula::Real;
 use crate::methods::tableau::Tableau;
 use crate::system::{State, Vector, World};
@@ -27,7 +27,7 @@ impl Memory {
     /// As `clone_from`, without allocating once the slots have their size.
     pub(crate) fn copy_from(&mut self, other: &Self) {
         self.kept = other.kept;
-        for slot in (0..MEMORY_SLOTS).filter(|slot| other.kept & (1 << slot) != 0) {
+        for slot in slots_in(other.kept) {
             self.slots[slot].clone_from(&other.slots[slot]);
         }
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::root::RootFinder;
 use super::stages;
 use super::symbolic::{GraphBuilder, Implicit, Symbolic};
-use super::{MEMORY_SLOTS, Memory, Slots, StateVector, Step, Stepper as _, Trace, traced};
+use super::{MEMORY_SLOTS, Memory, Slots, StateVector, Step, Stepper as _, Trace, slots_in, traced};
 use crate::formula::{Binary, Graph, NodeId, Operation, Program, Real};
 use crate::system::{Equations, State};
 
@@ -69,8 +69,7 @@ impl<R: Real> Compiled<R> {
         let (x, v) = method.step(&mut symbolic);
         let results = symbolic.packed(StateVector { x, v });
         let Symbolic { kept, asked, implicits, evaluations, risks, .. } = symbolic;
-        let asked = (0..MEMORY_SLOTS).filter(|slot| asked & (1 << slot) != 0);
-        let slots = asked.filter_map(|slot| Some((slot, recalled[slot]?.0.nodes()))).collect();
+        let slots = slots_in(asked).filter_map(|slot| Some((slot, recalled[slot]?.0.nodes()))).collect();
         let start = Places { state, kept: memory.kept, slots };
 
         let mut graph = builder.take().graph;
@@ -124,6 +123,7 @@ impl<R: Real> Compiled<R> {
     #[inline(always)]
     pub(crate) fn load(&mut self, state: &State, memory: &Memory) {
         let registers = &mut self.registers[..];
+        // This is `Equations::packed` as two loops. Its one chain makes a step of `rk45` 4 % slower.
         let (positions, mut velocities) = (self.start.state.iter(), self.start.state[state.x.len()..].iter());
         positions.zip(&state.x).for_each(|(input, &x)| registers[input.index()] = R::of(x));
         for (_, &v) in self.equations.unknowns.iter().zip(&state.v).filter(|(unknown, _)| unknown.velocity.is_some()) {

@@ -3,7 +3,7 @@
 //! [`Single`] takes the step on symbols, so the program has the very operations that it would carry out on numbers.
 
 use super::symbolic::{GraphBuilder, Symbol};
-use super::{MEMORY_SLOTS, Operand as _, Single, Slots, Step};
+use super::{Operand as _, Single, Slots, Step, slots_in};
 use crate::formula::{Graph, NodeId, Program, Real};
 use crate::system::Oscillator;
 
@@ -31,7 +31,7 @@ impl<R: Real> CompiledSingle<R> {
         (symbolic.t, symbolic.kept) = (t, single.kept);
         symbolic.memory = symbolic.memory.map(|_| Symbol::input(&builder));
         let in_use = |single: &Single<Symbol>| {
-            let slots = (0..MEMORY_SLOTS).filter(|slot| single.kept & (1 << slot) != 0);
+            let slots = slots_in(single.kept);
             (single.kept, slots.map(|slot| (slot, single.memory[slot].node(0))).collect::<Vec<(usize, NodeId)>>())
         };
         let recalls = in_use(&symbolic);

@@ -42,6 +42,12 @@ pub(crate) const SHORT_MEMORY: usize = 8;
 /// A set of memory slots, with one bit for each.
 pub(crate) type Slots = u32;
 
+/// The slots of a set, in order.
+#[inline(always)]
+fn slots_in(set: Slots) -> impl Iterator<Item = usize> {
+    (0..MEMORY_SLOTS).filter(move |slot| set & (1 << slot) != 0)
+}
+
 /// A scalar or a vector of the stepper `S`, for every particle at once.
 pub(crate) type Val<S> = Value<<S as Stepper>::Operand>;
 

@@ -3,6 +3,7 @@
 use super::stages::{self, LinearPair};
 use super::{
     MEMORY_SLOTS, Memory, Next, Operand, SHORT_MEMORY, Slots, Start, StateOf, StateVector, Step, Stepper, Val, Value,
+    slots_in,
 };
 use crate::formula::{Real, Unary};
 use crate::methods::tableau::Tableau;
@@ -129,7 +130,7 @@ fn first_numbers<R: Real>(memory: &Memory) -> [R; MEMORY_SLOTS] {
 #[inline(never)]
 fn keep_numbers<R: Real>(memory: &mut Memory, kept: Slots, numbers: [R; MEMORY_SLOTS]) {
     memory.kept = kept;
-    for slot in (0..MEMORY_SLOTS).filter(|slot| kept & (1 << slot) != 0) {
+    for slot in slots_in(kept) {
         memory.slots[slot].clear();
         memory.slots[slot].push(numbers[slot].wide());
     }
